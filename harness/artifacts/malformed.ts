@@ -1,0 +1,8 @@
+/** An artifact that its author must correct. The message says what was found, what was needed and what to do. */
+export class MalformedError extends Error {
+  override name = 'MalformedError';
+
+  constructor(message: string, line?: number) {
+    super(line === undefined ? message : `Line ${line}: ${message}`);
+  }
+}

@@ -1,0 +1,85 @@
+import { type FinalResults, Parser, type Result } from 'tap-parser';
+import type { Reading, ReportedCase } from './test-case.ts';
+
+export const looksLikeTap = (text: string) =>
+  /^(?:TAP version \d+|\d+\.\.\d+|(?:not )?ok(?: |$)|Bail out!)/m.test(text);
+
+export function readTap(text: string): Reading {
+  const problems: string[] = [];
+  const parser = new Parser();
+  const cases = collect(parser, problems);
+  parser.on('extra', (extra: string) => {
+    const [stray] = extra.match(/^(?:\s*not ok\b|ok \d|Bail out!).*/m) ?? [];
+    if (stray) {
+      problems.push(
+        `"${stray.trim()}" stands outside the plan, where it would not count. Write one TAP run to a report.`,
+      );
+    }
+  });
+  // The parser stops reading, in silence, at a line separator other than LF.
+  parser.end(text.replace(/\r\n?/g, '\n').replace(/[\u2028\u2029]/g, ' '));
+  if (parser.bailedOut) {
+    const reason = parser.bailedOut === true ? 'no reason given' : parser.bailedOut.trim();
+    return { cases, problems: [`The test run bailed out (${reason}), so the remaining tests never ran.`] };
+  }
+  return { cases, problems };
+}
+
+/** The cases of one level of nesting; the list fills as the parser reads. */
+function collect(parser: Parser, problems: string[]): ReportedCase[] {
+  const cases: ReportedCase[] = [];
+  let subtests: ReportedCase[] = [];
+  const adoptSubtests = (suite: string) => {
+    for (const subtest of subtests) cases.push({ ...subtest, suites: [suite, ...subtest.suites] });
+    subtests = [];
+  };
+  let subtestName = '';
+
+  parser.on('child', (child: Parser) => {
+    adoptSubtests(subtestName);
+    subtestName = child.name;
+    subtests = collect(child, problems);
+  });
+  parser.on('assert', (point: Result) => {
+    const isCase = countsAsCase(point, subtests);
+    adoptSubtests(point.name);
+    if (isCase) cases.push(toCase(point, parser.count));
+  });
+  parser.on('complete', (results: FinalResults) => {
+    adoptSubtests(subtestName);
+    const problem = planProblem(parser, results);
+    if (problem) problems.push(`${parser.fullname ? `The subtest "${parser.fullname}"` : 'The report'} ${problem}`);
+  });
+  return cases;
+}
+
+/** A point that closes subtests only sums them up, unless it failed for a reason of its own. */
+function countsAsCase(point: Result, subtests: ReportedCase[]): boolean {
+  const status = statusOf(point);
+  if (subtests.length === 0) return status !== 'passed' || !(point.diag?.type === 'suite' || point.buffered);
+  if (status !== 'failed') return false;
+  const cause = point.diag?.failureType ?? 'subtestsFailed';
+  return cause !== 'subtestsFailed' || !subtests.some((subtest) => subtest.status === 'failed');
+}
+
+function statusOf({ ok, skip, todo }: Result): ReportedCase['status'] {
+  if (skip || todo) return 'skipped';
+  return ok ? 'passed' : 'failed';
+}
+
+function toCase(point: Result, position: number): ReportedCase {
+  const { name, skip, todo, diag } = point;
+  const message = [skip, todo, diag?.message, diag?.error, diag?.error?.message].find(
+    (each) => typeof each === 'string',
+  );
+  return { name: name || `test ${position}`, suites: [], status: statusOf(point), message };
+}
+
+function planProblem(parser: Parser, { count, failures }: FinalResults): string | undefined {
+  if (parser.planStart === -1)
+    return 'has no plan (a line such as "1..5"), so it may be cut off. Check that the run finished.';
+  const planned = parser.planEnd - parser.planStart + 1;
+  if (planned !== count) return `planned ${planned} tests but holds ${count}. Check that the run finished.`;
+  const error = failures.find(({ tapError }) => tapError)?.tapError;
+  return error ? `is not valid TAP: ${error}.` : undefined;
+}

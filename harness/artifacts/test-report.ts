@@ -1,0 +1,41 @@
+import { readJunit } from './junit.ts';
+import { looksLikeTap, readTap } from './tap.ts';
+import { identifyCases, type Reading, type TestCase } from './test-case.ts';
+
+export type { TestCase };
+
+export interface TestReport {
+  cases: TestCase[];
+  /** Whatever makes the report untrustworthy. A report passes only with no problems and no failed case. */
+  problems: string[];
+}
+
+export function parseTestReport(text: string): TestReport {
+  const { cases, problems } = read(text.replace(/^\uFEFF/, ''));
+  if (problems.length === 0 && cases.every(({ status }) => status === 'skipped')) {
+    const found = cases.length === 0 ? 'The report holds no tests' : `Every test (${cases.length}) was skipped`;
+    problems.push(`${found}. At least one must run: check the test command's paths and filters.`);
+  }
+  return { cases: identifyCases(cases), problems };
+}
+
+export function countTests(cases: readonly Pick<TestCase, 'status'>[]) {
+  const count = (wanted: TestCase['status']) => cases.filter(({ status }) => status === wanted).length;
+  return { total: cases.length, passed: count('passed'), failed: count('failed'), skipped: count('skipped') };
+}
+
+function read(text: string): Reading {
+  const refuse = (found: string) => ({
+    cases: [],
+    problems: [`${found}. Have the test command write JUnit XML or TAP to $DF_REPORT.`],
+  });
+  const trimmed = text.trim();
+  if (trimmed === '') return refuse('The report is empty');
+  try {
+    if (trimmed.startsWith('<')) return readJunit(trimmed);
+    if (looksLikeTap(text)) return readTap(text);
+  } catch (error) {
+    return refuse(`The report could not be read (${error instanceof Error ? error.message : error})`);
+  }
+  return refuse(`The report is neither JUnit XML nor TAP; it starts ${JSON.stringify(trimmed.slice(0, 60))}`);
+}
