@@ -34,7 +34,8 @@ export function readFrontMatter(text: string): FrontMatter {
 
   const lineCounter = new LineCounter();
   const lineAt = (offset = 0) => open + 1 + lineCounter.linePos(offset).line;
-  const document = parseDocument(lines.slice(open + 1, close).join('\n'), {
+  const yaml = lines.slice(open + 1, close).join('\n');
+  const document = parseDocument(yaml, {
     schema: 'failsafe',
     customTags: ['null'],
     uniqueKeys: false,
@@ -44,6 +45,7 @@ export function readFrontMatter(text: string): FrontMatter {
   });
   checkSyntax(document, lineAt);
   lowerCaseKeys(document, lineAt);
+  keepHashesInProse(document, yaml);
 
   const lineOf = (path: readonly PropertyKey[]): number => {
     if (path.length === 0) return open + 1;
@@ -115,6 +117,16 @@ function lowerCaseKeys(document: Document, lineAt: (offset?: number) => number):
         seen.add(name);
         key.value = name;
       }
+    },
+  });
+}
+
+/** To YAML, the end of "Breaks the fix for #12" is a comment. A real comment has a space after its "#". */
+function keepHashesInProse(document: Document, yaml: string): void {
+  visit(document, {
+    Scalar(_, node) {
+      if (node.type !== 'PLAIN' || typeof node.value !== 'string' || !node.value.includes(' ')) return;
+      node.value += yaml.slice(node.range?.[1]).match(/^ #\S.*/)?.[0] ?? '';
     },
   });
 }

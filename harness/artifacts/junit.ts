@@ -12,6 +12,8 @@ const isSuite = ({ tag }: Element) => tag === 'testsuite' || tag === 'testsuites
 const isFailure = ({ tag }: Element) => tag === 'failure' || tag === 'error';
 const isFailed = ({ status }: ReportedCase) => status === 'failed';
 const messageOf = ({ attributes, text }: Element) => attributes.message?.trim() || text;
+// `node --test` escapes a quotation mark twice.
+const nameOf = ({ attributes }: Element) => (attributes.name ?? '').replaceAll('&quot;', '"');
 const refuse = (problem: string): Reading => ({ cases: [], problems: [problem] });
 
 export function readJunit(xml: string): Reading {
@@ -41,7 +43,7 @@ export function readJunit(xml: string): Reading {
 
   const problems: string[] = [];
   const cases = roots.flatMap((root) => readSuite(root, [], problems));
-  // `node --test` counts a failure of a suite's own code only in its closing comments.
+  // `node --test` counts a parent test's own failure only in its closing comments.
   const tallied = /<!-- (?:fail|cancelled) [1-9]\d* -->/.test(xml.slice(-400));
   if (tallied && problems.length === 0 && !cases.some(isFailed)) {
     problems.push('The summary counts a failure, but no test case failed. Look at the hooks and the parent tests.');
@@ -51,7 +53,7 @@ export function readJunit(xml: string): Reading {
 
 function readSuite(suite: Element, parents: string[], problems: string[]): ReportedCase[] {
   // Python's xmlrunner ends a suite's name with the time of the run.
-  const name = (suite.attributes.name ?? '').replace(/-\d{14}$/, '');
+  const name = nameOf(suite).replace(/-\d{14}$/, '');
   const suites = suite.tag === 'testsuite' ? [...parents, name] : parents;
   const label = name ? `The suite "${name}"` : 'The report';
   const problemsBefore = problems.length;
@@ -77,9 +79,13 @@ const isTodo = ({ children }: Element) =>
   children.some(({ tag, attributes }) => tag === 'skipped' && attributes.type === 'todo');
 
 function readCase(testCase: Element, suites: string[]): ReportedCase {
-  const { name, classname, status = '' } = testCase.attributes;
+  const { classname, status = '' } = testCase.attributes;
   // `node --test` gives every case the class name "test".
-  const identity = { name: name || 'unnamed', suites, className: classname === 'test' ? undefined : classname };
+  const identity = {
+    name: nameOf(testCase) || 'unnamed',
+    suites,
+    className: classname === 'test' ? undefined : classname,
+  };
   const failure = testCase.children.find(isFailure);
   const skip = testCase.children.find(({ tag }) => tag === 'skipped');
   if (failure && !isTodo(testCase)) return { ...identity, status: 'failed', message: messageOf(failure) };

@@ -1,11 +1,18 @@
 const WRAPPING_FENCE = /^(`{3,}|~{3,})\s*(?:markdown|md|ya?ml|text)?\s*$/i;
 
+/** Text pasted from a chat window has no-break spaces, which neither YAML nor Markdown takes for structure. */
+const withPlainIndent = (line: string) =>
+  line.replace(/^\s*(?:[-*+]\s+)?(?:\[.\]\s+|\w+:\s+)?/, (start) => start.replaceAll('\u00A0', ' '));
+
 export const isBlank = (line: string) => line.trim() === '';
 export const isFrontMatterRule = (line: string) => /^---\s*$/.test(line);
 
 /** A file's lines, without its BOM or a code fence around all of it. The fence is blanked, so line numbers hold. */
 export function linesOf(text: string): string[] {
-  const lines = text.replace(/^\uFEFF/, '').split(/\r\n|\r|\n/);
+  const lines = text
+    .replace(/^\uFEFF/, '')
+    .split(/\r\n|\r|\n/)
+    .map(withPlainIndent);
   const first = lines.findIndex((line) => !isBlank(line));
   const last = lines.findLastIndex((line) => !isBlank(line));
   const fence = lines[first]?.match(WRAPPING_FENCE)?.[1];

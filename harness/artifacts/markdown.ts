@@ -3,8 +3,41 @@ import { fromMarkdown } from 'mdast-util-from-markdown';
 import { gfmFromMarkdown } from 'mdast-util-gfm';
 import { gfm } from 'micromark-extension-gfm';
 
-export const parseMarkdown = (source: string): Root =>
-  fromMarkdown(source, { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] });
+type Point = NonNullable<Nodes['position']>['start'];
+
+const PIECE_LENGTH = 4000;
+
+/** Parses in pieces cut between top-level tasks, since the parser's time grows with the square of a list's length. */
+export function parseMarkdown(source: string): Root {
+  const root: Root = { type: 'root', children: [] };
+  const cut = /(?<=\n)[-*+] \[[ xX]\] /g;
+  let offset = 0;
+  let lines = 0;
+  let length = PIECE_LENGTH;
+  while (offset < source.length) {
+    cut.lastIndex = offset + length;
+    const end = cut.exec(source)?.index ?? source.length;
+    const piece = source.slice(offset, end);
+    const { children } = fromMarkdown(piece, { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] });
+    // The cut may have fallen inside a fence or a comment.
+    if (end < source.length && children.at(-1)?.type !== 'list') {
+      length = piece.length * 2;
+      continue;
+    }
+    for (const node of children) root.children.push(shift(node, offset, lines));
+    offset = end;
+    lines += piece.split('\n').length - 1;
+    length = PIECE_LENGTH;
+  }
+  return root;
+}
+
+function shift<T extends Nodes>(node: T, offset: number, lines: number): T {
+  const move = (point: Point) => ({ ...point, line: point.line + lines, offset: (point.offset ?? 0) + offset });
+  if (node.position) node.position = { start: move(node.position.start), end: move(node.position.end) };
+  if ('children' in node) for (const child of node.children) shift(child, offset, lines);
+  return node;
+}
 
 export const lineOf = (node: Nodes) => node.position?.start.line ?? 1;
 

@@ -48,7 +48,7 @@ function refuseStraysInBody({ data, bodyLines }: FrontMatter, verdicts: readonly
   const hasFindings = Array.isArray(data?.findings) && data.findings.length > 0;
   let fenced = false;
   for (const [index, line] of bodyLines.entries()) {
-    if (/^\s*(?:```|~~~)[^`]*$/.test(line) || /^\s*`{4,}\w*\s*$/.test(line)) fenced = !fenced;
+    if (/^\s*(?:`{3,}|~{3,})[^`]*$/.test(line)) fenced = !fenced;
     if (fenced) continue;
     const stated = spelledChoice(line.replaceAll('*', '').match(/^verdict:([\w -]+)\.?\s*$/i)?.[1], verdicts);
     if (stated !== verdict && verdicts.some((known) => known === stated)) {

@@ -16,8 +16,14 @@ export function readTap(text: string): Reading {
       );
     }
   });
-  // The parser stops reading, in silence, at a line separator other than LF.
-  parser.end(text.replace(/\r\n?/g, '\n').replace(/[\u2028\u2029]/g, ' '));
+  // The parser stops reading, in silence, at a line separator other than LF, and trips on trailing spaces.
+  parser.end(
+    text
+      .replace(/[\u2028\u2029]/g, ' ')
+      .split(/\r\n|\r|\n/)
+      .map((line) => line.trimEnd())
+      .join('\n'),
+  );
   if (parser.bailedOut) {
     const reason = parser.bailedOut === true ? 'no reason given' : parser.bailedOut.trim();
     return { cases, problems: [`The test run bailed out (${reason}), so the remaining tests never ran.`] };

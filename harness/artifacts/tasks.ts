@@ -31,7 +31,7 @@ export function tickTasks(text: string, ids: string[]): string {
   const linesToTick = new Set(open.map(({ line }) => line));
   return text
     .split(/(?<=\n|\r(?!\n))/)
-    .map((line, index) => (linesToTick.has(index + 1) ? line.replace(/\[[ \t]\]/, '[x]') : line))
+    .map((line, index) => (linesToTick.has(index + 1) ? line.replace(/\[\s\]/, '[x]') : line))
     .join('');
 }
 
