@@ -30,14 +30,13 @@ agents:
   # mine: { use: command, run: my-agent, family: acme }
   # A local model, for the Skeptic only.
   # local: { use: openai-compatible, url: "http://127.0.0.1:8000/v1" }
-
 # Give the Crucible and the Skeptic another model family than the Forge's, so that they do not share its blind spots.
 personas:
-  architect: person     # turns the goal into tasks
-  forge: person         # builds each task
-  crucible: person      # reviews the change
-  skeptic: person       # challenges it, seeing only the task, the diff and the evidence
-  auditor: person       # has the last word, when called
+  architect: person # turns the goal into tasks
+  forge: person # builds each task
+  crucible: person # reviews the change
+  skeptic: person # challenges it, seeing only the task, the diff and the evidence
+  auditor: person # has the last word, when called
 
 # The rest is optional, and shown with its defaults.
 # autonomy: supervised              # asks about the plan and the audit; manual: every step; dark: only where a rule demands it

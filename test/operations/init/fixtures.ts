@@ -40,7 +40,11 @@ export const printing = (lines, status = 0) => `printf '%s\\n' ${lines.map((l) =
 export function runVerify(repo, command) {
   const report = join(folderWith({}), 'report.xml');
   const env = { PATH: process.env.PATH, DF_REPORT: report };
-  const { status, stdout } = spawnSync('bash', ['--norc', '-c', command], { cwd: repo, env, encoding: 'utf8' });
+  const { status, stdout } = spawnSync('bash', ['--norc', '-e', '-o', 'pipefail', '-c', command], {
+    cwd: repo,
+    env,
+    encoding: 'utf8',
+  });
   const results = () => {
     const { cases, problems } = parseTestReport(existsSync(report) ? readFileSync(report, 'utf8') : '');
     return [...cases.map(({ status, id }) => `${status} ${id}`), ...problems];

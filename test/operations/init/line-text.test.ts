@@ -2,11 +2,13 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { readConfig } from '../../../harness/engine/line/config.ts';
 import { findAgents, findModelServers } from '../../../harness/operations/init/agents.ts';
 import { lineText } from '../../../harness/operations/init/line-text.ts';
 import { folderWith, usePath } from './fixtures.ts';
 
 const project = { language: 'Go', verify: ['true'], notes: [] };
+const template = readFileSync(new URL('../../../assembly-lines/_template/line.yaml', import.meta.url), 'utf8');
 
 function textWith(programs, findings = {}) {
   usePath(Object.fromEntries(programs.map((name) => [name, ''])));
@@ -56,8 +58,17 @@ test('commands, paths and notes survive YAML whatever they hold', () => {
 });
 
 test('the template needs no agent, and shows the same optional keys', () => {
-  const template = readFileSync(new URL('../../../assembly-lines/_template/line.yaml', import.meta.url), 'utf8');
   const optionalKeys = (text) => text.slice(text.indexOf('# The rest is optional'));
   expect(parse(template).agents).toEqual({ person: { use: 'inbox' } });
   expect(optionalKeys(template)).toBe(optionalKeys(textWith([])));
+});
+
+test('the engine accepts the text, and the defaults it shows are the real ones', () => {
+  const read = (text) => readConfig(text, ['architect', 'forge', 'crucible', 'skeptic', 'auditor']);
+  const text = textWith(['claude', 'codex', 'gemini', 'opencode', 'ollama']);
+  const uncommented = (keys) => text.replace(new RegExp(`^${keys}: `, 'gm'), (line) => line.replace('# ', ''));
+  expect(read(text).problems).toEqual([]);
+  expect(read(template).problems).toEqual([]);
+  expect(read(uncommented(' *# [a-z_]+(?<!local)')).problems).toEqual([]);
+  expect(read(uncommented('# (?!base|setup:)[a-z_]+')).config).toEqual(read(text).config);
 });
