@@ -10,8 +10,11 @@ export interface TestReport {
   problems: string[];
 }
 
-export function parseTestReport(text: string): TestReport {
-  const { cases, problems } = read(text.replace(/^\uFEFF/, ''));
+/** Several texts are one report in parts, as from a runner that writes a file for each class. */
+export function parseTestReport(...texts: string[]): TestReport {
+  const parts = texts.map((text) => read(text.replace(/^\uFEFF/, '')));
+  const cases = parts.flatMap((part) => part.cases);
+  const problems = parts.flatMap((part) => part.problems);
   if (problems.length === 0 && cases.every(({ status }) => status === 'skipped')) {
     const found = cases.length === 0 ? 'The report holds no tests' : `Every test (${cases.length}) was skipped`;
     problems.push(`${found}. At least one must run: check the test command's paths and filters.`);

@@ -1,0 +1,1 @@
+export const add = (cart, name, cents, quantity = 1) => [...cart, { name, cents, quantity }];

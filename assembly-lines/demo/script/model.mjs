@@ -1,0 +1,28 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
+
+/** Plays the Skeptic's local model: it lists the snapshot's source, then is satisfied. */
+function reply(messages) {
+  const hasLooked = messages.some(({ role }) => role === 'tool');
+  const [name, input] = hasLooked
+    ? ['submit_review', { verdict: 'SATISFIED', findings: [], reasoning: 'I found no case that breaks it.' }]
+    : ['list_files', { path: 'src' }];
+  const call = {
+    id: `call-${messages.length}`,
+    type: 'function',
+    function: { name, arguments: JSON.stringify(input) },
+  };
+  return {
+    choices: [{ message: { role: 'assistant', content: null, tool_calls: [call] }, finish_reason: 'tool_calls' }],
+  };
+}
+
+export async function startModel() {
+  const server = createServer(async (request, response) => {
+    const { messages } = await json(request);
+    response.setHeader('content-type', 'application/json').end(JSON.stringify(reply(messages)));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return { url: `http://127.0.0.1:${server.address().port}/v1`, close: () => server.close() };
+}

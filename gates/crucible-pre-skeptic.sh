@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# Only cleared work with a green rerun goes on. The rerun counts, whatever the verdict says (H-2).
+# artifact: verdict
+# outcomes: cleared conditional vetoed
+. "$DF_GATES/gate-lib.sh"
+. "$DF_GATES/review-lib.sh"
+
+case $(field artifact.verdict) in
+  VETOED) outcome vetoed "$(findings_summary)" ;;
+  CONDITIONAL) ! sends_back conditional || outcome conditional "$(findings_summary)" ;;
+  CLEARED) require_no_blocking_finding VETOED ;;
+  *) refuse_verdict "CLEARED, CONDITIONAL and VETOED" ;;
+esac
+
+present verification.evidence || engine verify
+verification_is_green || outcome vetoed "The rerun failed: $(rows verification.problems)"
+
+outcome cleared "rerun: $(field verification.summary)"

@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# A real change, inside the step's `edits`, with `verify` and the task's `check` green on a clean checkout.
+# artifact: briefing
+# outcomes: submitted blocked
+. "$DF_GATES/gate-lib.sh"
+
+if present artifact.task && present task.id && ! is artifact.task "$(field task.id)"; then
+  refuse "The briefing is for task $(field artifact.task)." "one for $(field task.id)." "build the task that you were given."
+fi
+
+! is artifact.status blocked || outcome blocked "$(field artifact.body)"
+
+present change.files || refuse "The briefing says done, but no file has changed." "a change to the code." \
+  "make the change in your workspace (ignored files do not count), or answer \"status: blocked\" and say why."
+
+! present change.outside ||
+  refuse "These paths changed and may not: $(rows change.outside | head -n 20 | paste -s -d ' ' -)" \
+    "changes only within \"$(field step.edits)\", and none to the line, its agents' scripts or the task list." \
+    "put those paths back as they were."
+
+markers=$(git diff --name-only -G'^(<<<<<<<|>>>>>>>) [0-9a-f]{40}' "$(field change.fork)" HEAD --)
+[ -z "$markers" ] || refuse "Conflict markers remain in: $markers" "every conflict resolved." "keep what both sides meant."
+
+engine verify
+verification_is_green || refuse "On a clean checkout, $(rows verification.problems)" \
+  "every verify command and the task's check green." "fix the cause. The evidence has the failures." \
+  "$(field verification.evidence)"
+
+outcome submitted "$(field verification.summary)"

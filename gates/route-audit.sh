@@ -1,0 +1,8 @@
+#!/usr/bin/env bash
+# The operator decides about the audit. On a dark line, the task's flag does.
+# outcomes: ask audit land
+. "$DF_GATES/gate-lib.sh"
+
+is run.autonomy dark || outcome ask
+! flagged audit || outcome audit
+outcome land

@@ -1,0 +1,7 @@
+#!/usr/bin/env bash
+# A [skip-skeptic] task takes the short line, unless it also needs an audit.
+# outcomes: standard hotfix
+. "$DF_GATES/gate-lib.sh"
+
+if flagged skip-skeptic && ! flagged audit; then outcome hotfix; fi
+outcome standard

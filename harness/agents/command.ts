@@ -1,0 +1,14 @@
+import { existsSync } from 'node:fs';
+import { runProcess } from '../system/process.ts';
+import type { AgentCall, AgentResult, CommandAgent } from './agent.ts';
+
+const NOT_RUNNABLE = [126, 127];
+
+export async function callCommand(agent: CommandAgent, call: AgentCall): Promise<AgentResult> {
+  const command: [string, ...string[]] = ['bash', '--norc', '-c', agent.run];
+  const { exitCode, how, output } = await runProcess({ ...call, command, cwd: call.workspace, input: call.prompt });
+  const account = `The agent ${how}.${output && ` Its output ended:\n${output.slice(-1500)}`}`;
+  if (existsSync(call.out) || (exitCode !== undefined && !NOT_RUNNABLE.includes(exitCode))) return { account };
+  const hint = 'It runs in a checkout of committed files: give a script a full path, or start it with "$DF_LINE"/.';
+  return { account, unavailable: `${account}\n${hint}` };
+}

@@ -1,0 +1,60 @@
+import { execa } from 'execa';
+import { allowedEnvironment } from '../system/environment.ts';
+import { messageOf } from '../system/errors.ts';
+import type { Agent, ModelServerAgent } from './agent.ts';
+import { CLAUDE_CODE_FLAGS } from './claude-code.ts';
+
+const TIMEOUT_MS = 10_000;
+
+export interface Probe {
+  ok: boolean;
+  detail: string;
+}
+
+/** Finds out what it can about an agent with no model call. */
+export async function probeAgent(agent: Agent): Promise<Probe> {
+  switch (agent.use) {
+    case 'inbox':
+      return { ok: true, detail: 'a person or a separate session answers' };
+    case 'command': {
+      const { failed, stderr } = await execa('bash', ['--norc', '-n', '-c', agent.run], { reject: false });
+      return failed
+        ? { ok: false, detail: `its command is not valid bash: ${stderr}` }
+        : { ok: true, detail: 'a command, which was not run' };
+    }
+    case 'claude-code': {
+      const options = {
+        reject: false,
+        timeout: TIMEOUT_MS,
+        stdin: 'ignore',
+        extendEnv: false,
+        env: allowedEnvironment([]),
+      } as const;
+      const { stdout = '', failed } = await execa('claude', ['--help'], options);
+      if (failed)
+        return { ok: false, detail: '`claude --help` failed. Install it: npm install -g @anthropic-ai/claude-code' };
+      const lacking = CLAUDE_CODE_FLAGS.filter((flag) => !stdout.includes(flag));
+      if (lacking.length > 0)
+        return { ok: false, detail: `this Claude Code lacks ${lacking.join(', ')}. Run \`claude update\`.` };
+      return { ok: true, detail: 'Claude Code takes the flags it needs; its login was not tried' };
+    }
+    case 'openai-compatible':
+      return probeServer(agent);
+  }
+}
+
+async function probeServer({ url, key_env }: ModelServerAgent): Promise<Probe> {
+  const headers = key_env ? { authorization: `Bearer ${process.env[key_env]}` } : undefined;
+  try {
+    const { ok, status } = await fetch(`${url.replace(/\/$/, '')}/models`, {
+      headers,
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    });
+    return { ok, detail: ok ? `${url} answers` : `${url}/models answered ${status}. Check "url" and "key_env".` };
+  } catch (error) {
+    return {
+      ok: false,
+      detail: `${url} cannot be reached (${messageOf((error as Error).cause ?? error)}). Start its server.`,
+    };
+  }
+}

@@ -1,0 +1,31 @@
+import * as z from 'zod';
+import type { Agent } from './agent.ts';
+
+export const variableName = z.string().regex(/^[A-Za-z_]\w*$/, 'must be the name of a variable, with no value.');
+
+const text = z.string().min(1);
+const common = { model: text.optional(), family: text.optional(), env: z.array(variableName).default([]) };
+
+const KINDS = {
+  'claude-code': { ...common, effort: z.enum(['low', 'medium', 'high', 'xhigh', 'max']).optional() },
+  command: { ...common, run: text },
+  inbox: common,
+  'openai-compatible': {
+    ...common,
+    url: z
+      .url({ protocol: /^https?$/, error: 'must be an http or https address.' })
+      .default('http://127.0.0.1:8000/v1'),
+    key_env: variableName.optional(),
+  },
+};
+
+/** `object` builds each kind's schema, so that the caller decides how unknown keys are reported. */
+export function agentSchema(object: (shape: z.ZodRawShape) => z.ZodObject): z.ZodType<Agent> {
+  const kinds = Object.entries(KINDS).map(([use, shape]) => object({ use: z.literal(use), ...shape }));
+  const union = z.discriminatedUnion('use', kinds as [z.ZodObject, ...z.ZodObject[]]);
+  // The kind is checked on its own first, so that a misspelt one is named as such.
+  return z
+    .looseObject({ use: z.enum(Object.keys(KINDS)) })
+    .pipe(z.any())
+    .pipe(union) as z.ZodType as z.ZodType<Agent>;
+}

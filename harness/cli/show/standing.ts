@@ -1,0 +1,47 @@
+import { existsSync } from 'node:fs';
+import type { Standing, Waiting } from '../../operations/standing.ts';
+import { EXIT } from '../../system/errors.ts';
+import { readText } from '../../system/files.ts';
+import { columns, paragraphs } from '../style.ts';
+import type { Terminal } from '../terminal.ts';
+
+const EXITS = {
+  done: EXIT.done,
+  running: EXIT.done,
+  failed: EXIT.failed,
+  aborted: EXIT.failed,
+  waiting: EXIT.waiting,
+  parked: EXIT.waiting,
+  interrupted: EXIT.waiting,
+};
+
+export const exitByState = ({ state }: Standing): number => EXITS[state];
+
+export const showDraft = (one: Waiting): string | undefined =>
+  one.kind === 'decision' && one.draft && existsSync(one.draft) ? readText(one.draft).trim() : undefined;
+
+export const showNext = (next: Standing['next'], terminal: Terminal): string =>
+  `Next:\n${columns(next.map(({ command, why }) => [terminal.command(command), `# ${why}`]))}`;
+
+export const showTasks = ({ tasks }: Standing): string =>
+  columns(tasks.map(({ id, state, title, step }) => [id, step ? `${state} at ${step}` : state, title]));
+
+export function showStanding(standing: Standing, terminal: Terminal): string {
+  const { run, state, step, branch, base, reason, delivered, spent, waiting, artifacts } = standing;
+  const drafts = waiting.map(showDraft).filter(Boolean);
+  const cost = [
+    spent.billedUsd > 0 && `$${spent.billedUsd.toFixed(2)} billed`,
+    spent.notionalUsd > 0 && `$${spent.notionalUsd.toFixed(2)} notional, on a subscription`,
+  ].filter(Boolean);
+  const facts = [
+    ['Branch', delivered ? `${branch}, delivered to ${base} as ${delivered.slice(0, 12)}` : `${branch}, from ${base}`],
+    ...(existsSync(artifacts) ? [['Artifacts', artifacts]] : []),
+    ...(cost.length > 0 ? [['Cost', cost.join('; ')]] : []),
+  ];
+  return paragraphs(
+    `Run ${run} is ${state}${step ? ` at ${step}` : ''}.\n${columns(facts)}`,
+    ...(drafts.length > 0 ? drafts : [showTasks(standing)]),
+    reason,
+    showNext(standing.next, terminal),
+  );
+}

@@ -1,0 +1,88 @@
+import { type Narration, narrate } from '../operations/narrate.ts';
+import type { Surface } from '../operations/operation.ts';
+import { ExpectedError } from '../system/errors.ts';
+import { shellWord } from '../system/text.ts';
+import { LiveLine } from './live-line.ts';
+import { showStanding } from './show/standing.ts';
+import { asText, mark } from './style.ts';
+
+/** The command line as a surface: reports go to stdout, and everything on the way to stderr. */
+export class Terminal {
+  readonly surface: Surface;
+  readonly #live = new LiveLine();
+  readonly #noticed = new Set<string>();
+  readonly #interrupt = new AbortController();
+  /** Progress that arrives while a question is on screen. */
+  #held?: string[];
+
+  constructor(readonly line?: string) {
+    const isAttended = process.stdin.isTTY && process.stderr.isTTY && process.stdout.isTTY;
+    const prompts = () => import('./prompts.ts');
+    this.surface = {
+      cwd: process.cwd(),
+      signal: this.#interrupt.signal,
+      onEntry: (entry, state) => {
+        const narration = narrate(entry, state);
+        this.#live.follow(entry, state);
+        if (narration && !narration.minor) this.#progress(narration);
+      },
+      notice: (text) => {
+        if (!this.#noticed.has(text)) this.#progress({ tone: 'plain', text });
+        this.#noticed.add(text);
+      },
+      onStanding: (standing) => this.#write(`\n${asText(showStanding(standing, this))}\n`),
+      operator: isAttended
+        ? {
+            decide: (...args) => this.#asking(async () => (await prompts()).decide(...args)),
+            confirm: (question) => this.#asking(async () => (await prompts()).confirm(question)),
+            type: (question) => this.#asking(async () => (await prompts()).type(question)),
+          }
+        : undefined,
+    };
+    const interrupt = () => this.#interrupt.abort(new ExpectedError('Interrupted.'));
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, interrupt);
+  }
+
+  /** A command as the operator would type it here. */
+  command(words: string): string {
+    return `dark-factory ${words}${this.line ? ` --line ${shellWord(this.line)}` : ''}`;
+  }
+
+  finish(): void {
+    this.#live.stop();
+  }
+
+  print(text: string): void {
+    if (text) process.stdout.write(`${process.stdout.isTTY ? asText(text) : text}\n`);
+  }
+
+  printJson(report: unknown): void {
+    process.stdout.write(`${JSON.stringify(report, null, 2)}\n`);
+  }
+
+  printError(text: string): void {
+    process.stderr.write(`${asText(text)}\n`);
+  }
+
+  #progress({ tone, text }: Narration): void {
+    this.#write(`${mark(tone)} ${asText(text).replaceAll('\n', '\n    ')}`);
+  }
+
+  #write(text: string): void {
+    if (this.#held) this.#held.push(text);
+    else this.#live.printAbove(text);
+  }
+
+  async #asking<T>(ask: () => Promise<T>): Promise<T> {
+    this.#held ??= [];
+    this.#live.hide(true);
+    try {
+      return await ask();
+    } finally {
+      const held = this.#held ?? [];
+      this.#held = undefined;
+      this.#live.hide(false);
+      for (const text of held) this.#write(text);
+    }
+  }
+}

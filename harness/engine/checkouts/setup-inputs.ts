@@ -1,0 +1,20 @@
+import picomatch from 'picomatch';
+import { git, records } from '../../system/git.ts';
+import type { Site } from '../line/site.ts';
+
+const MANIFESTS = `package.json package-lock.json npm-shrinkwrap.json yarn.lock pnpm-*.yaml bun.lock* .npmrc .yarnrc*
+  .nvmrc *.patch pyproject.toml setup.py setup.cfg *requirements*.{txt,in} requirements/* constraints*.txt Pipfile*
+  *.lock .python-version environment.y*ml go.{mod,sum,work} Cargo.toml rust-toolchain* pom.xml *.gradle* Gemfile
+  *.gemspec composer.json mix.exs *.csproj Makefile .tool-versions .gitmodules`
+  .split(/\s+/)
+  .map((name) => `**/${name}`);
+
+/** The entries of `commit` that `setup` depends on: manifests, lockfiles, files that it names, and `setup_inputs`. */
+export async function setupInputs({ config, repository }: Site, commit: string): Promise<string[]> {
+  const named = new Set(config.setup?.split(/[\s;&|'"=]+/).map((word) => word.replace(/^\.\//, '')));
+  const matches = picomatch([...MANIFESTS, ...config.setup_inputs], { dot: true });
+  return records(await git(repository.root, ['ls-tree', '-r', '-z', commit])).filter((entry) => {
+    const path = entry.slice(entry.indexOf('\t') + 1);
+    return named.has(path) || matches(path);
+  });
+}

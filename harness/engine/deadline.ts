@@ -1,0 +1,37 @@
+import { ExpectedError } from '../system/errors.ts';
+import type { Action } from '../workflow/decide.ts';
+import { deadlineOf } from '../workflow/state.ts';
+
+/** For a worker, and again for its gates, when the step sets no `timeout`. */
+const DEFAULT_MS = 60 * 60_000;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export class TimeUp extends ExpectedError {
+  constructor() {
+    super("Its time ran out. Resuming gives it that time again; the step's `timeout` sets how much (default 1h).");
+  }
+}
+
+/** Runs `act` with a signal that aborts at the deadline in the ledger. */
+export async function withinDeadline(
+  action: Action,
+  signal: AbortSignal,
+  act: (signal: AbortSignal) => Promise<boolean>,
+) {
+  const left = deadlineOf(action.frame) - Date.now();
+  if (action.do !== 'work' && action.do !== 'judge') {
+    // An answer that is already there is taken, however late it is read.
+    const moved = await act(signal);
+    if (!moved && left <= 0) throw new TimeUp();
+    return moved;
+  }
+  if (left <= 0) throw new TimeUp();
+  const timeUp = new AbortController();
+  const ms = Number.isFinite(left) ? Math.min(left, LONGEST_TIMER_MS) : DEFAULT_MS;
+  const timer = setTimeout(() => timeUp.abort(new TimeUp()), ms);
+  try {
+    return await act(AbortSignal.any([signal, timeUp.signal]));
+  } finally {
+    clearTimeout(timer);
+  }
+}

@@ -1,0 +1,75 @@
+import { ExpectedError } from '../system/errors.ts';
+import { tryGit } from '../system/git.ts';
+import { checkoutOf, commitTree, findBranch, isAncestor, mergeCommits, moveBranch } from '../system/repository.ts';
+import { syncBranch } from './branch.ts';
+import { prepare } from './checkouts/prepare.ts';
+import { renderEvidence } from './evidence.ts';
+import { recheckRun } from './recheck.ts';
+import type { Run } from './run.ts';
+import { runVerification } from './verification.ts';
+
+/** Merges a finished run into its base. Nothing else moves one of the operator's branches. */
+export async function deliverRun(run: Run): Promise<void> {
+  const { state, repository } = run;
+  const { base } = state.start;
+  await syncBranch(run);
+  run.ledger.flush();
+  const { problems } = await recheckRun(run.folder);
+  if (problems.length > 0) throw new ExpectedError(`The run does not verify:\n${problems.join('\n')}`);
+
+  const tip = (await findBranch(repository, base.branch))?.commit;
+  if (!tip)
+    throw new ExpectedError(
+      `The base branch ${base.branch} is gone. Create it again, or merge ${state.start.branch} by hand.`,
+    );
+  if (await isAncestor(repository, state.trunk.commit, tip)) {
+    run.append({ type: 'run.delivered', commit: tip });
+    return;
+  }
+  const isBehind = await isAncestor(repository, tip, state.trunk.commit);
+  const { commit, evidence } = isBehind
+    ? { commit: state.trunk.commit, evidence: undefined }
+    : await mergeAndVerify(run, tip);
+
+  const folder = await checkoutOf(repository, base.branch);
+  if (folder) {
+    const { ok, stderr } = await tryGit(folder, [
+      'merge',
+      '--ff-only',
+      '--no-overwrite-ignore',
+      '--no-autostash',
+      '--quiet',
+      commit,
+    ]);
+    if (!ok)
+      throw new ExpectedError(
+        `Nothing was merged, as ${folder} is in the way. Clear this up and deliver again:\n${stderr}`,
+      );
+  } else await moveBranch(repository, base.branch, tip, commit);
+  run.append({ type: 'run.delivered', commit, evidence });
+  (await import('./task-file.ts')).tickOperatorsList(run);
+}
+
+/** The base has moved, so the merged tree is one that no gate has seen. */
+async function mergeAndVerify(run: Run, tip: string) {
+  const { repository, state } = run;
+  const { base, branch } = state.start;
+  const byHand = `Nothing was merged. To settle it yourself, run \`git merge ${branch}\` on ${base.branch}.`;
+  const { tree, conflicts } = await mergeCommits(repository, tip, state.trunk.commit);
+  if (conflicts.length > 0) {
+    throw new ExpectedError(
+      `${base.branch} has moved, and conflicts with the run in ${conflicts.join(', ')}. ${byHand}`,
+    );
+  }
+  const message = `Merge ${branch}\n\n${state.start.title}`;
+  const commit = await commitTree(repository, { tree, parents: [tip, state.trunk.commit], message, asOperator: true });
+  run.observer.notice(`${base.branch} has moved since the run began, so the merged code is being verified.`);
+  const site = run.siteFor(state.root, run.signal);
+  const verified = await run.pool.lend(site, 'judge', async (checkout) =>
+    runVerification(site, checkout, [], await prepare(site, checkout, commit)),
+  );
+  const evidence = renderEvidence(tree, verified);
+  if (!verified.ok)
+    throw new ExpectedError(`Merged with ${base.branch} as it is now, the run fails. ${byHand}\n\n${evidence}`);
+  return { commit, evidence: run.blobs.put(evidence) };
+}

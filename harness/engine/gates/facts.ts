@@ -1,0 +1,80 @@
+import { changedFiles } from '../../system/diff.ts';
+import { staleness } from '../../workflow/receipts.ts';
+import { subjectOf } from '../../workflow/state.ts';
+import { describeCounts } from '../evidence.ts';
+import { CHECKS_PART } from '../line/bundle.ts';
+import type { Turn } from '../perform.ts';
+import { artifactFacts, type Facts, list, table } from './artifact-facts.ts';
+import { editsOutside } from './edits.ts';
+
+const within = (prefix: string, facts: Facts): Facts =>
+  Object.fromEntries(Object.entries(facts).map(([name, value]) => [`${prefix}.${name}`, value]));
+
+/** What a script can read with gate-lib's `field` and `rows`, a file for each. PROCESS.md lists them. */
+export async function gatherFacts(turn: Turn): Promise<Record<string, string>> {
+  const { run, site, frame, step } = turn;
+  const { scope } = frame;
+  const { item } = scope;
+  const receipts = [...scope.receipts.values()].map((receipt) => [
+    `${receipt.step}.${receipt.outcome}`,
+    staleness(run.state, run.bundle, scope, receipt) ?? 'fresh',
+  ]);
+  const facts: Facts = {
+    ...within('run', {
+      id: run.id,
+      title: run.state.start.title,
+      autonomy: site.config.autonomy,
+      commit: run.state.trunk.commit,
+    }),
+    ...within('step', { name: step.id, attempt: frame.attempt?.number, edits: step.edits.join(' ') }),
+    ...within('with', step.with),
+    ...within('task', item ? { id: item.id, title: item.title, flags: list(item.flags) } : {}),
+    ...within('change', await changeFacts(turn)),
+    ...within('verification', verificationFacts(turn)),
+    ...documentFacts(turn),
+    'merge.conflicts': scope.merge && list(scope.merge.conflicts),
+    'landed.commit': scope.landed?.commit,
+    receipts: table(receipts),
+    history: list(scope.history),
+  };
+  return Object.fromEntries(
+    Object.entries(facts).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]])),
+  );
+}
+
+async function changeFacts(turn: Turn): Promise<Facts> {
+  const { run, frame, step } = turn;
+  const { fork, commit, tree } = subjectOf(frame.scope);
+  const [files, outside] = await Promise.all([
+    changedFiles(run.repository, fork, commit),
+    step.edits.length > 0 ? editsOutside(turn) : [],
+  ]);
+  const earlier = frame.scope.verification;
+  return {
+    ...{ fork, commit, tree },
+    files: table(files.map(({ path, lines }) => [path, lines])),
+    lines: files.reduce((sum, { lines }) => sum + lines, 0),
+    outside: list(outside),
+    verified:
+      earlier?.tree === tree && earlier.problems.length === 0 && earlier.checks === run.bundle.hashOf(CHECKS_PART),
+  };
+}
+
+function verificationFacts({ run, frame }: Turn): Facts {
+  const verification = frame.attempt?.verification;
+  if (!verification) return {};
+  const { tests, problems, evidence } = verification;
+  return { ...tests, summary: describeCounts(tests), problems: list(problems), evidence: run.blobs.get(evidence) };
+}
+
+function documentFacts({ run, frame }: Turn): Facts {
+  const fieldsOf = (name: string, { hash, author }: { hash: string; author: string }) => ({
+    ...artifactFacts(name, run.blobs.get(hash)),
+    author,
+  });
+  const own = frame.attempt?.product?.artifact;
+  const earlier = [...frame.scope.artifacts].map(([name, artifact]) =>
+    within(`earlier.${name}`, fieldsOf(name, artifact)),
+  );
+  return Object.assign({}, ...earlier, own && within('artifact', fieldsOf(own.name, own)));
+}

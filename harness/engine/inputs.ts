@@ -1,0 +1,55 @@
+import { patch } from '../system/diff.ts';
+import { fenced, sha256 } from '../system/text.ts';
+import { artifactIn, subjectOf } from '../workflow/state.ts';
+import type { Turn } from './perform.ts';
+
+/** A step's inputs, by name. */
+export type Documents = Record<string, string>;
+
+export const fileNameOf = (name: string) => (name === 'diff' ? 'diff.patch' : `${name}.md`);
+
+export const asFiles = (documents: Documents): Record<string, string> =>
+  Object.fromEntries(Object.entries(documents).map(([name, text]) => [fileNameOf(name), text]));
+
+/** Exactly what the step `reads`, whatever of its `feedback` exists, and why its last attempt was refused. */
+export async function gatherInputs(turn: Turn): Promise<Documents> {
+  const { run, frame, step } = turn;
+  const documents: Documents = {};
+  for (const name of new Set([...step.reads, ...step.feedback])) {
+    const text = await documentOf(turn, name);
+    if (text !== undefined) documents[name] = text;
+    else if (step.reads.includes(name)) documents[name] = 'The engine has run no verification on this code.\n';
+  }
+  if (frame.refusal) documents.refusal = run.blobs.get(frame.refusal.feedback);
+  return documents;
+}
+
+/** The hashes that a receipt binds. Feedback is advice, and binds nothing. */
+export const hashInputs = ({ step }: Turn, documents: Documents): Record<string, string> =>
+  Object.fromEntries(
+    step.reads.filter((name) => name !== step.writes).map((name) => [name, sha256(documents[name] as string)]),
+  );
+
+async function documentOf({ run, frame: { scope } }: Turn, name: string): Promise<string | undefined> {
+  const { fork, tree } = subjectOf(scope);
+  switch (name) {
+    case 'diff':
+      return `${await patch(run.repository, fork, tree)}\n`;
+    case 'evidence':
+      return scope.verification?.tree === tree ? run.blobs.get(scope.verification.evidence) : undefined;
+    case 'checks': {
+      const { setup, verify, known_failures } = run.bundle.config;
+      const commands = [...verify.map((command) => command.run), ...(scope.item?.checks ?? [])];
+      return [
+        `These must pass on a clean checkout. Where one names $DF_REPORT, set that to a temporary file to run it.`,
+        fenced(commands.join('\n'), 'sh'),
+        ...(setup ? ['A checkout is prepared with:', fenced(setup, 'sh')] : []),
+        ...(known_failures.length > 0 ? ['These tests may keep failing:', fenced(known_failures.join('\n'))] : []),
+      ].join('\n\n');
+    }
+    default: {
+      const artifact = artifactIn(scope, name);
+      return artifact && run.blobs.get(artifact.hash);
+    }
+  }
+}

@@ -1,0 +1,50 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import { UsageError } from '../../system/errors.ts';
+import { findUp } from '../../system/installation.ts';
+import { sha256, slug } from '../../system/text.ts';
+
+export const LINE_FILE = 'line.yaml';
+export const DEFAULT_LINE = '.factory';
+
+export interface Line {
+  /** Configuration, inboxes and views. */
+  folder: string;
+  /** Ledgers and stored documents, outside every repository. */
+  runs: string;
+  /** Each run's clones. */
+  workspaces: string;
+  /** Clean checkouts, kept warm for all the line's runs. */
+  checkouts: string;
+}
+
+export function findLine(cwd: string, named?: string): Line {
+  if (!named) {
+    const project = findUp(cwd, join(DEFAULT_LINE, LINE_FILE));
+    if (project) return lineAt(join(project, DEFAULT_LINE));
+    throw new UsageError(
+      `There is no .factory/line.yaml in ${cwd} or above it. Run \`dark-factory init\`, or give --line DIR.`,
+    );
+  }
+  const folder = resolve(cwd, named);
+  if (existsSync(join(folder, LINE_FILE))) return lineAt(folder);
+  throw new UsageError(`There is no ${LINE_FILE} in ${folder}. Give --line the folder that holds one.`);
+}
+
+export function lineAt(path: string, stateHome = defaultStateHome()): Line {
+  const folder = realpathSync(path);
+  const name = basename(folder) === DEFAULT_LINE ? basename(dirname(folder)) : basename(folder);
+  const state = join(stateHome, 'dark-factory', `${slug(name) || 'line'}-${sha256(folder).slice(0, 10)}`);
+  return {
+    folder,
+    runs: join(state, 'runs'),
+    workspaces: join(state, 'workspaces'),
+    checkouts: join(state, 'checkouts'),
+  };
+}
+
+function defaultStateHome(): string {
+  const given = process.env.XDG_STATE_HOME;
+  return given && isAbsolute(given) ? given : join(homedir(), '.local', 'state');
+}

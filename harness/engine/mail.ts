@@ -1,0 +1,25 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { listFolder, readJson, writeWhole } from '../system/files.ts';
+import type { Decision } from '../workflow/flow.ts';
+
+/** How other processes reach a run's one writer. */
+export type Message =
+  | { kind: 'decision'; request: string; choice: Decision; why?: string }
+  | { kind: 'pause' }
+  | { kind: 'abort'; why?: string };
+
+export const mailFolder = (runFolder: string) => join(runFolder, 'mail');
+
+/** Returns the message's path, which is removed once the message has been dealt with. */
+export function post(runFolder: string, message: Message): string {
+  const path = join(mailFolder(runFolder), `${Date.now()}-${randomUUID()}.json`);
+  writeWhole(path, JSON.stringify(message));
+  return path;
+}
+
+export const readMail = (runFolder: string): { path: string; message: Message }[] =>
+  listFolder(mailFolder(runFolder))
+    .filter((name) => name.endsWith('.json'))
+    .map((name) => join(mailFolder(runFolder), name))
+    .map((path) => ({ path, message: readJson<Message>(path) as Message }));

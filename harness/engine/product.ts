@@ -1,0 +1,60 @@
+import { parseBriefing } from '../artifacts/briefing.ts';
+import { formatOf } from '../artifacts/formats.ts';
+import { MalformedError } from '../artifacts/malformed.ts';
+import { numberFindings, parseReview, renderReview } from '../artifacts/review.ts';
+import { parseTasks } from '../artifacts/tasks.ts';
+import { unreadable } from '../system/drops.ts';
+import { readText } from '../system/files.ts';
+import { fenced } from '../system/text.ts';
+import type { Product, RunEvent } from '../workflow/events.ts';
+import { snapshot } from './checkouts/workspace.ts';
+import type { Turn } from './perform.ts';
+
+/** The artifact that a worker left, or why there is none. */
+export type Answer =
+  { text: string; findings?: number; planned?: Product['planned']; author?: 'operator' } | { fault: string };
+
+/** Checks an artifact's form, and gives a review's findings their ids. Throws MalformedError. */
+export function normalise({ run, frame: { scope }, step }: Turn, text: string): Answer {
+  const name = step.writes as string;
+  const format = formatOf(name);
+  if (!text.trim()) throw new MalformedError('The file is empty.');
+  if (format.kind === 'tasks')
+    return { text, planned: parseTasks(text).map(({ id, title, done }) => ({ id, title, done })) };
+  if (format.kind === 'briefing') parseBriefing(text);
+  if (format.kind !== 'review') return { text };
+  const previous = scope.artifacts.get(name);
+  const earlier = previous ? parseReview(run.blobs.get(previous.hash), format.verdicts).findings : [];
+  const { review, issued } = numberFindings(parseReview(text, format.verdicts), earlier, scope.findings);
+  return { text: renderReview(review), findings: issued };
+}
+
+/** `account` says how the worker ended, which helps when it wrote nothing. */
+export function readAnswer(turn: Turn, path: string, account = ''): Answer | undefined {
+  const name = turn.step.writes;
+  if (!name) return undefined;
+  const why = unreadable(path);
+  if (why) return { fault: `There is no ${name} to judge: ${why}. It must be written to ${path}.\n${account}` };
+  const text = readText(path);
+  try {
+    return normalise(turn, text);
+  } catch (error) {
+    if (!(error instanceof MalformedError)) throw error;
+    return { fault: `The ${name} is malformed: ${error.message}\n\nIt read:\n\n${fenced(text.slice(0, 20_000))}` };
+  }
+}
+
+/** Records what a worker left: its answer, and a snapshot of the code if the step may edit. */
+export async function recordWork({ run, frame, step }: Turn, known: Product, answer?: Answer): Promise<void> {
+  const event: RunEvent = { type: 'step.worked', frame: frame.id, product: { ...known } };
+  if (step.edits.length > 0) event.candidate = await snapshot(run, frame.scope);
+  if (answer && 'fault' in answer) event.product.fault = run.blobs.put(answer.fault);
+  else if (answer) {
+    const author = answer.author ?? 'worker';
+    event.product.artifact = { name: step.writes as string, hash: run.blobs.put(answer.text), author };
+    event.product.planned = answer.planned;
+    event.findings = answer.findings;
+  }
+  run.append(event);
+  run.ledger.flush();
+}

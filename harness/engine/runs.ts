@@ -1,0 +1,52 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { headPath, type Log, readLedger } from '../ledger/read.ts';
+import { UsageError } from '../system/errors.ts';
+import { listFolder } from '../system/files.ts';
+import { lockHolder } from '../system/lock.ts';
+import { fold } from '../workflow/fold.ts';
+import type { RunState } from '../workflow/state.ts';
+import type { Line } from './line/folders.ts';
+
+/** A run's id is its number and a few words of its goal, such as 3-reject-expired-tokens. */
+export const numberOf = (id: string): number => Number.parseInt(id, 10);
+
+export const runFolder = (line: Line, id: string) => join(line.runs, String(numberOf(id)));
+
+export const lockFolder = (folder: string) => join(folder, 'lock');
+
+/** The numbers taken so far, highest first. */
+export const runNumbers = (line: Line): number[] =>
+  listFolder(line.runs)
+    .map(Number)
+    .filter(Number.isInteger)
+    .sort((a, b) => b - a);
+
+/** Whether a run got as far as its first record. One whose head is lost has, and is then reported as damaged. */
+export const hasStarted = (folder: string): boolean => existsSync(headPath(folder)) || existsSync(join(folder, 'logs'));
+
+/** The folder of the run with this id, number or branch, or of the latest. */
+export function findRun(line: Line, name?: string): string {
+  const wanted = name?.replace(/^factory\//, '');
+  const numbers = wanted === undefined ? runNumbers(line) : [numberOf(wanted)];
+  const number = numbers.find((one) => hasStarted(join(line.runs, String(one))));
+  if (number !== undefined) return join(line.runs, String(number));
+  if (!name) throw new UsageError('This line has no runs yet. Start one: dark-factory run "GOAL"');
+  throw new UsageError(`This line has no run "${name}". List its runs: dark-factory status --all`);
+}
+
+export interface RunRecord extends Log {
+  line: Line;
+  folder: string;
+  state: RunState;
+  /** The process that is driving it, if any. */
+  owner?: number;
+}
+
+/** Reads a run without locking it. */
+export function readRun(line: Line, folder: string): RunRecord {
+  // In this order, a run that ends meanwhile is never taken for an interrupted one.
+  const owner = lockHolder(lockFolder(folder))?.pid;
+  const log = readLedger(folder);
+  return { ...log, line, folder, state: fold(log.entries), owner };
+}

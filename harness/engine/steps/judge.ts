@@ -1,0 +1,76 @@
+import { ExpectedError } from '../../system/errors.ts';
+import { passing } from '../../workflow/decide.ts';
+import type { RunEvent } from '../../workflow/events.ts';
+import { gateFile, gateOutcomes } from '../../workflow/flow.ts';
+import { issueReceipt } from '../../workflow/receipts.ts';
+import { withCleanCheckout } from '../gates/script-runner.ts';
+import { gatherInputs, hashInputs } from '../inputs.ts';
+import { AUTONOMY_PART, CHECKS_PART } from '../line/bundle.ts';
+import type { Turn } from '../perform.ts';
+
+export type Judgement =
+  | { passed: true; outcome: string; output: string; inputs?: Record<string, string> }
+  | { passed: false; gate: string; output: string };
+
+const summarise = (output: string) => (output.split('\n\n')[0] ?? '').slice(0, 1200);
+
+/** Runs a step's gates, and returns the event that their result earns. */
+export async function judge(turn: Turn): Promise<RunEvent> {
+  const { run, frame, step } = turn;
+  const judgement = await runGates(turn);
+  if (!judgement.passed) {
+    const { gate, output } = judgement;
+    const isGiven = step.kind === 'persona' && frame.attempt?.product?.artifact?.author === 'operator';
+    // With no worker to do better, another attempt would only be refused again.
+    const final = isGiven || (step.kind === 'gate' && step.max === undefined) || undefined;
+    return {
+      type: 'step.refused',
+      frame: frame.id,
+      gate,
+      feedback: run.blobs.put(`${output}\n`),
+      summary: summarise(output),
+      final,
+    };
+  }
+  const scripts = run.bundle.withHelpers(step.gate.map(gateFile));
+  const settings = [
+    ...(frame.attempt?.verification ? [CHECKS_PART] : []),
+    ...(scripts.some((file) => run.bundle.files[file]?.includes('run.autonomy')) ? [AUTONOMY_PART] : []),
+  ];
+  const receipt = issueReceipt(run.state, run.bundle, frame, judgement.outcome, [...scripts, ...settings]);
+  receipt.inputs = { ...judgement.inputs, ...receipt.inputs };
+  return passing(run.bundle, frame, receipt, summarise(judgement.output) || undefined);
+}
+
+export async function runGates(turn: Turn): Promise<Judgement> {
+  const { run, frame, step } = turn;
+  const { fault, decision } = frame.attempt?.product ?? {};
+  if (fault) return { passed: false, gate: step.run ?? 'artifact', output: run.blobs.get(fault).trim() };
+  if (decision && (decision === 'reject' || step.gate.length === 0))
+    return { passed: true, outcome: decision, output: '' };
+
+  const documents = await gatherInputs(turn);
+  return withCleanCheckout(turn, async (runner): Promise<Judgement> => {
+    let last = { outcome: '', output: '' };
+    for (const gate of step.gate) {
+      const { passed, output, outcome } = await runner.run(gateFile(gate), { documents });
+      if (!passed) return { passed, gate, output: output || `The gate ${gate} refused, and printed no reason.` };
+      last = { outcome, output };
+    }
+    const outside = step.edits.length > 0 ? await (await import('../gates/edits.ts')).editsOutside(turn) : [];
+    if (outside.length > 0) {
+      return { passed: false, gate: 'edits', output: `This step may not change ${outside.join(', ')}. Undo that.` };
+    }
+    const outcome = decision ?? declaredOutcome(turn, last.outcome);
+    return { passed: true, outcome, output: last.output, inputs: hashInputs(turn, documents) };
+  });
+}
+
+function declaredOutcome({ run, step }: Turn, named: string): string {
+  const file = gateFile(step.gate.at(-1) as string);
+  const declared = gateOutcomes(run.bundle.files[file] as string);
+  const outcome = named || (declared.length === 1 ? (declared[0] as string) : '');
+  if (declared.includes(outcome)) return outcome;
+  const found = named ? `named the outcome "${named}"` : 'named no outcome';
+  throw new ExpectedError(`${file} is broken: it ${found}, and its "# outcomes:" line allows ${declared.join(', ')}.`);
+}

@@ -1,0 +1,86 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Agent, callAgent, familyOf, type InboxAgent, UNKNOWN_FAMILY } from '../../agents/agent.ts';
+import type { Checkout } from '../../system/checkout.ts';
+import { allowedEnvironment } from '../../system/environment.ts';
+import { ExpectedError } from '../../system/errors.ts';
+import { layOut } from '../../system/files.ts';
+import type { AgentStamp, Product } from '../../workflow/events.ts';
+import { protocolFile } from '../../workflow/flow.ts';
+import { hashesOf } from '../../workflow/receipts.ts';
+import { openWorkspace, prepareForWorker } from '../checkouts/workspace.ts';
+import { asFiles, type Documents, gatherInputs, hashInputs } from '../inputs.ts';
+import { agentPart } from '../line/bundle.ts';
+import type { Turn } from '../perform.ts';
+import { readAnswer, recordWork } from '../product.ts';
+import { protocolOf, renderPrompt } from '../prompt.ts';
+import { sendRequest } from './inbox.ts';
+
+export async function callPersona(turn: Turn): Promise<void> {
+  const { run, site, frame, step } = turn;
+  const { scope } = frame;
+  // An artifact that came with the run stands in for the step that would have written it; the gates still judge it.
+  const given = scope.artifacts.get(step.writes ?? '');
+  if (given?.given) return recordWork(turn, {}, { text: run.blobs.get(given.hash), author: 'operator' });
+
+  const persona = step.persona as string;
+  const name = site.config.personas[persona] as string;
+  const agent = site.config.agents[name] as Agent;
+  const documents = await gatherInputs(turn);
+  const product: Product = {
+    agent: stampOf(turn, name, agent),
+    inputs: hashInputs(turn, documents),
+    depends: hashesOf(run.bundle, [protocolFile(persona), agentPart(persona)]),
+  };
+  if (agent.use === 'inbox') return sendRequest(turn, documents, product);
+
+  const work = (checkout: Checkout) => runAgent(turn, agent, checkout, documents, product);
+  if (step.edits.length > 0) return work(await openWorkspace(run, site, scope));
+  return run.pool.lend(site, 'reader', async (checkout) => {
+    await prepareForWorker(site, checkout, scope.candidate);
+    await work(checkout);
+  });
+}
+
+function stampOf({ frame: { scope }, step }: Turn, name: string, agent: Agent): AgentStamp {
+  const family = familyOf(agent);
+  const builder = step.edits.length === 0 ? scope.builder : undefined;
+  const isKin =
+    family === UNKNOWN_FAMILY ? builder?.name === name && agent.use !== 'inbox' : builder?.family === family;
+  return { name, use: agent.use, model: agent.model, family, sameFamily: isKin || undefined };
+}
+
+async function runAgent(
+  turn: Turn,
+  agent: Exclude<Agent, InboxAgent>,
+  checkout: Checkout,
+  documents: Documents,
+  product: Product,
+) {
+  const { run, site, frame, step } = turn;
+  const inputs = layOut(join(checkout.home, 'inputs'), asFiles(documents));
+  const out = join(layOut(join(checkout.home, 'out'), {}), `${step.writes ?? 'answer'}.md`);
+  const text = renderPrompt(turn, documents, { workspace: checkout.folder, inputs, answer: out });
+  const prompt = join(checkout.home, 'prompt.md');
+  writeFileSync(prompt, text);
+  run.append({ type: 'step.called', frame: frame.id, prompt: run.blobs.put(text), product });
+  run.ledger.flush();
+
+  const env = {
+    ...allowedEnvironment([...site.config.env, ...agent.env]),
+    DF_OUT: out,
+    DF_INPUTS: inputs,
+    DF_PERSONA: step.persona as string,
+    DF_TASK: frame.scope.item?.id ?? '',
+    DF_ATTEMPT: String(frame.attempt?.number),
+    DF_LINE: run.line.folder,
+  };
+  const { account, unavailable, usage } = await callAgent(agent, {
+    ...{ prompt, protocol: protocolOf(turn), documents, inputs, out, env, workspace: checkout.folder },
+    ...{ log: site.logFor('agent'), signal: site.signal, groups: site.groups },
+    usdLeft: (run.state.caps.usd ?? site.config.budget.usd) - run.state.spent.billedUsd,
+  });
+  if (usage) run.append({ type: 'step.spent', frame: frame.id, usage });
+  if (unavailable) throw new ExpectedError(`The agent "${product.agent?.name}" could not do the step. ${unavailable}`);
+  await recordWork(turn, product, readAnswer(turn, out, account));
+}

@@ -1,0 +1,88 @@
+import { drive } from '../engine/drive.ts';
+import { post } from '../engine/mail.ts';
+import { Run } from '../engine/run.ts';
+import { lockFolder, type RunRecord } from '../engine/runs.ts';
+import { ExpectedError } from '../system/errors.ts';
+import { lockHolder } from '../system/lock.ts';
+import { activeFrames } from '../workflow/state.ts';
+import type { Operator, Surface } from './operation.ts';
+import { type Standing, standingOf, type Waiting } from './standing.ts';
+
+/** Takes a run's lock for `use`, or refuses and names the holder. */
+export async function withRun<T>(record: RunRecord, surface: Surface, use: (run: Run) => Promise<T>): Promise<T> {
+  const run = await Run.open(record.line, record.folder, surface);
+  if (run) return closing(run, use);
+  const holder = lockHolder(lockFolder(record.folder));
+  const who = holder ? `process ${holder.pid} on ${holder.host}` : 'another process';
+  const fix = 'Let it finish, or stop it with Ctrl-C or `dark-factory pause`.';
+  throw new ExpectedError(`Run ${record.state.start.run} is being driven by ${who}. ${fix}`);
+}
+
+export async function closing<T>(run: Run, use: (run: Run) => Promise<T>): Promise<T> {
+  try {
+    return await use(run);
+  } finally {
+    run.close();
+  }
+}
+
+/** Puts on the record that a parked or interrupted run goes on, with any caps that were raised. */
+export function unpark(run: Run, caps: { attempts?: number; usd?: number } = {}): void {
+  const { state } = standingOf(run);
+  const raises = state === 'waiting' && (caps.attempts ?? caps.usd) !== undefined;
+  if (state === 'parked' || state === 'interrupted' || raises) run.append({ type: 'run.resumed', ...caps });
+}
+
+/** Drives a run as far as it goes. With an operator at hand, or `wait`, it stays for answers. */
+export async function carryOn(run: Run, surface: Surface, wait: boolean): Promise<Standing> {
+  let stays = wait || surface.operator !== undefined;
+  const announced = new Set<string>();
+  let asking: { request: string; stop: AbortController } | undefined;
+
+  async function ask(operator: Operator, question: Waiting, wake: () => void): Promise<void> {
+    const { request } = question;
+    const stop = new AbortController();
+    asking = { request, stop };
+    const { attempt } =
+      activeFrames(run.state.root).find((frame) => frame.attempt?.question?.request === request) ?? {};
+    const choice = await operator.decide(question, run.blobs.get(attempt?.call?.prompt as string), stop.signal);
+    if (choice) post(run.folder, { kind: 'decision', request, ...choice });
+    else if (!stop.signal.aborted) stays = false;
+    wake();
+  }
+
+  function onIdle(wake: () => void): void {
+    const isAsked = activeFrames(run.state.root).some(({ attempt }) => attempt?.question);
+    const standing = isAsked ? standingOf({ ...run, owner: process.pid }) : undefined;
+    const waiting = standing?.waiting ?? [];
+    if (asking && !waiting.some(({ request }) => request === asking?.request)) {
+      asking.stop.abort();
+      asking = undefined;
+    }
+    if (!stays || asking || !standing) return;
+    const decision = waiting.find(({ kind }) => kind === 'decision');
+    if (decision && surface.operator) void ask(surface.operator, decision, wake);
+    else if (waiting.some(({ request }) => !announced.has(request))) {
+      for (const { request } of waiting) announced.add(request);
+      surface.onStanding(standing);
+    }
+  }
+
+  try {
+    await drive(run, { wait: () => stays, onIdle });
+  } finally {
+    asking?.stop.abort();
+  }
+  const { state } = run;
+  const isDeliverable =
+    state.root.end?.status === 'done' && !state.delivered && state.trunk.commit !== state.start.base.commit;
+  if (isDeliverable && run.bundle.config.deliver === 'auto') {
+    try {
+      await (await import('../engine/delivery.ts')).deliverRun(run);
+    } catch (error) {
+      if (!(error instanceof ExpectedError)) throw error;
+      return { ...standingOf(run), reason: `It was not delivered. ${error.message}` };
+    }
+  }
+  return standingOf(run);
+}

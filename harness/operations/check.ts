@@ -1,0 +1,42 @@
+import { join } from 'node:path';
+import { CheckoutPool } from '../engine/checkouts/pool.ts';
+import { prepare } from '../engine/checkouts/prepare.ts';
+import { describeCounts, renderEvidence } from '../engine/evidence.ts';
+import { requireConfig } from '../engine/line/bundle.ts';
+import { readSources } from '../engine/line/files.ts';
+import { findLine } from '../engine/line/folders.ts';
+import { repositoryOf } from '../engine/line/site.ts';
+import { runVerification } from '../engine/verification.ts';
+import { UsageError } from '../system/errors.ts';
+import { findRevision } from '../system/repository.ts';
+import { inLine, operation } from './operation.ts';
+
+export default operation(inLine, async (input, { cwd, signal, notice }) => {
+  const line = findLine(cwd, input.line);
+  const config = requireConfig(readSources(line.folder));
+  const repository = await repositoryOf(line, config);
+  const head = await findRevision(repository, 'HEAD');
+  if (!head) throw new UsageError('The repository has no commits yet. Checks run on committed files, so commit first.');
+
+  notice(`Running the line's commands on a clean checkout of ${head.commit.slice(0, 12)}.`);
+  const pool = new CheckoutPool();
+  try {
+    const verified = await pool.lend({ line, repository }, 'judge', async (checkout) => {
+      const site = { line, config, repository, signal, logFor: (name: string) => join(checkout.home, `${name}.log`) };
+      return runVerification(site, checkout, [], await prepare(site, checkout, head.commit));
+    });
+    const commands = verified.commands.map(({ role, command, exitCode, problem, failures }) => ({
+      ...{ role, command, exitCode, problem },
+      failures: failures.map(({ id }) => id),
+    }));
+    return {
+      ...verified,
+      commit: head.commit,
+      commands,
+      summary: describeCounts(verified.tests),
+      evidence: renderEvidence(head.tree, verified),
+    };
+  } finally {
+    pool.close();
+  }
+});

@@ -1,0 +1,66 @@
+import { cpSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import * as z from 'zod';
+import { DEFAULT_LINE, LINE_FILE, lineAt } from '../engine/line/folders.ts';
+import { recheckRun } from '../engine/recheck.ts';
+import { readText } from '../system/files.ts';
+import { git } from '../system/git.ts';
+import { installed } from '../system/installation.ts';
+import { commitTree, moveBranch, openRepository } from '../system/repository.ts';
+import { carryOn, closing } from './carry-on.ts';
+import { operation } from './operation.ts';
+import { beginRun } from './start/begin.ts';
+import { planRun } from './start/plan.ts';
+
+interface ScriptedModel {
+  startModel(): Promise<{ url: string; close(): void }>;
+}
+
+/** Runs assembly-lines/demo in a new temporary folder, which is left there to be looked at. */
+export default operation({ name: z.enum(['piv']).default('piv') }, async (_input, surface) => {
+  const source = installed('assembly-lines', 'demo');
+  const home = realpathSync(mkdtempSync(join(tmpdir(), 'dark-factory-demo-')));
+  const project = join(home, 'project');
+  await createRepository(join(source, 'project'), project);
+  const folder = join(project, DEFAULT_LINE);
+  cpSync(join(source, 'script'), join(folder, 'script'), { recursive: true });
+
+  surface.notice(
+    'The agents and the model in this demo are scripted. The engine, gates, tests and Skeptic process are real.',
+  );
+  const { startModel } = (await import(pathToFileURL(join(source, 'script', 'model.mjs')).href)) as ScriptedModel;
+  const model = await startModel();
+  try {
+    writeFileSync(
+      join(folder, LINE_FILE),
+      readText(join(source, LINE_FILE)).replace('http://127.0.0.1:8000/v1', model.url),
+    );
+    const stateHome = join(home, 'state');
+    const plan = await planRun(lineAt(folder, stateHome), { file: join(source, 'goal.md') }, project);
+    return await closing(await beginRun(plan, surface), async (run) => {
+      const standing = await carryOn(run, { ...surface, operator: undefined }, false);
+      run.ledger.flush();
+      const verified = await recheckRun(run.folder);
+      const ok = standing.state === 'done' && verified.problems.length === 0;
+      return { ...standing, ok, verified, project, stateHome };
+    });
+  } finally {
+    model.close();
+  }
+});
+
+async function createRepository(files: string, folder: string): Promise<void> {
+  cpSync(files, folder, { recursive: true });
+  await git(folder, ['init', '--quiet', '--initial-branch=main']);
+  await git(folder, ['add', '--all']);
+  const repository = await openRepository(folder);
+  const tree = await git(folder, ['write-tree']);
+  await moveBranch(
+    repository,
+    'main',
+    '',
+    await commitTree(repository, { tree, parents: [], message: 'Start the shop' }),
+  );
+}

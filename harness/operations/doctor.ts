@@ -1,0 +1,81 @@
+import { probeAgent } from '../agents/probe.ts';
+import { Bundle } from '../engine/line/bundle.ts';
+import { readSources } from '../engine/line/files.ts';
+import { findLine } from '../engine/line/folders.ts';
+import { repositoryOf } from '../engine/line/site.ts';
+import { ExpectedError } from '../system/errors.ts';
+import { git } from '../system/git.ts';
+import { findOnPath } from '../system/path.ts';
+import { castingProblems } from './casting.ts';
+import lint from './lint.ts';
+import { inLine, operation, optionalText, type Surface } from './operation.ts';
+import { baseOf, DEFAULT_WORKFLOW } from './start/plan.ts';
+
+interface Finding {
+  name: string;
+  status: 'ok' | 'note' | 'fail';
+  detail: string;
+}
+
+const finding = (name: string, ok: boolean, detail: string, otherwise: Finding['status'] = 'fail'): Finding => ({
+  name,
+  status: ok ? 'ok' : otherwise,
+  detail,
+});
+
+export default operation({ ...inLine, workflow: optionalText }, async (input, surface) => {
+  const checks: Finding[] = [];
+  try {
+    for await (const one of examine(input, surface)) checks.push(one);
+  } catch (error) {
+    if (!(error instanceof ExpectedError)) throw error;
+    checks.push(finding('line', false, error.message));
+  }
+  return { ok: checks.every(({ status }) => status !== 'fail'), checks };
+});
+
+async function* examine(input: { line?: string; workflow?: string }, surface: Surface): AsyncGenerator<Finding> {
+  const version = await git(surface.cwd, ['--version']);
+  const [major = 0, minor = 0] = version.match(/\d+/g)?.map(Number) ?? [];
+  const isRecent = major > 2 || minor >= 38;
+  yield finding('git', isRecent, isRecent ? version : `${version} is too old. Install 2.38 or later.`);
+  const missing = ['bash', 'awk', 'tsort'].filter((program) => !findOnPath(program));
+  yield finding(
+    'shell',
+    missing.length === 0,
+    missing.length > 0 ? `Gates need ${missing.join(', ')} on PATH.` : 'bash, awk and tsort',
+  );
+
+  const line = findLine(surface.cwd, input.line);
+  const { ok, problems } = await lint.perform(input, surface);
+  yield finding('line', ok, ok ? line.folder : problems.map(({ text }) => text).join('\n'));
+  if (!ok) return;
+
+  const bundle = new Bundle(readSources(line.folder), input.workflow ?? DEFAULT_WORKFLOW);
+  const { config } = bundle;
+  const repository = await repositoryOf(line, config);
+  yield finding('repository', true, `${repository.root}, on ${(await baseOf(repository, config.base)).branch}`);
+  const uncast = castingProblems(bundle);
+  yield finding(
+    'personas',
+    uncast.length === 0,
+    uncast.join('\n') || `an agent for each persona of ${bundle.flow.name}`,
+  );
+  for (const [name, agent] of Object.entries(config.agents)) {
+    if (!Object.values(config.personas).includes(name)) continue;
+    const probe = await probeAgent(agent);
+    yield finding(`agent ${name}`, probe.ok, probe.detail);
+  }
+  const isCounted = config.verify.some(({ run }) => run.includes('DF_REPORT'));
+  const reports = isCounted
+    ? 'verify writes a report; `dark-factory check` tries it'
+    : 'no verify command names $DF_REPORT, so only exit codes are known';
+  yield finding('tests', isCounted, reports, 'note');
+  yield finding(
+    'sandbox',
+    false,
+    'this version has none: agents and tests run unconfined, and receipts say so',
+    'note',
+  );
+  yield finding('state', true, line.runs);
+}

@@ -1,0 +1,15 @@
+import { obeyMail } from '../engine/drive.ts';
+import type { Message } from '../engine/mail.ts';
+import type { RunRecord } from '../engine/runs.ts';
+import { tidyUp } from '../engine/tidy-up.ts';
+import type { Surface } from './operation.ts';
+import { send } from './send.ts';
+import { standingOf } from './standing.ts';
+
+/** Pauses or aborts a run without taking it a step further. */
+export const halt = (record: RunRecord, message: Message, surface: Surface) =>
+  send(record, message, surface, async (run) => {
+    obeyMail(run);
+    tidyUp(run);
+    return standingOf(run);
+  });

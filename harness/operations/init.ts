@@ -1,0 +1,71 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
+import * as z from 'zod';
+import { goalInboxOf } from '../agents/inbox.ts';
+import { DEFAULT_LINE, LINE_FILE } from '../engine/line/folders.ts';
+import { UsageError } from '../system/errors.ts';
+import { makeFolder, makeIgnoredFolder, writeWhole } from '../system/files.ts';
+import { findRevision, openRepository } from '../system/repository.ts';
+import check from './check.ts';
+import { findAgents, findModelServers, type ModelServer } from './init/agents.ts';
+import { castPersonas } from './init/casting.ts';
+import { lineText } from './init/line-text.ts';
+import { detectProject, type Project } from './init/project.ts';
+import { flag, inLine, type Operator, operation, optionalText } from './operation.ts';
+
+const shape = {
+  ...inLine,
+  verify: optionalText,
+  setup: optionalText,
+  force: flag,
+  yes: flag,
+  localModel: z.boolean().default(true),
+};
+
+export default operation(shape, async (input, surface) => {
+  const operator = input.yes ? undefined : surface.operator;
+  const repository = await openRepository(surface.cwd);
+  const folder = input.line ? resolve(surface.cwd, input.line) : join(repository.root, DEFAULT_LINE);
+  const path = join(folder, LINE_FILE);
+  if (existsSync(path) && !input.force)
+    throw new UsageError(`${path} already exists. Edit it, or add --force to write it afresh.`);
+  if (!(await findRevision(repository, 'HEAD'))) {
+    throw new UsageError('The repository has no commits yet. Work starts from committed files, so commit first.');
+  }
+
+  const project = await projectOf(repository.root, input, operator);
+  const agents = findAgents();
+  const server = input.localModel ? await offerServer(operator) : undefined;
+  const repo = relative(realpathSync(makeFolder(folder)), repository.root) || '.';
+  writeWhole(path, lineText({ project, agents, server, repo: repo === '..' ? undefined : repo }));
+  makeIgnoredFolder(goalInboxOf(folder));
+  surface.notice(`Wrote ${path}.`);
+
+  const tried = await check.perform({ line: folder }, surface);
+  // Failing tests are ordinary work for a run. Commands that got no test to run are a faulty set-up.
+  const ok = tried.ok || tried.tests.failed > 0;
+  return { ok, path, ...project, personas: castPersonas(agents, server), server: server ?? null, check: tried };
+});
+
+async function projectOf(
+  root: string,
+  given: { verify?: string; setup?: string },
+  operator?: Operator,
+): Promise<Project> {
+  const found = detectProject(root);
+  const verify = given.verify ?? (found ? undefined : await operator?.type("Which command runs this project's tests?"));
+  const setup = given.setup ?? found?.setup;
+  if (verify) return { language: found?.language ?? 'software', setup, verify: [verify], notes: [] };
+  if (found) return { ...found, setup };
+  throw new UsageError(
+    'No test command was found among the committed files. Name it: dark-factory init --verify "COMMAND"',
+  );
+}
+
+async function offerServer(operator?: Operator): Promise<ModelServer | undefined> {
+  for (const server of findModelServers()) {
+    if (!operator || (await operator.confirm(`${server.name} is installed. Use its model as the Skeptic?`)))
+      return server;
+  }
+  return undefined;
+}

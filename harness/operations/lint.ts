@@ -1,0 +1,20 @@
+import { configIn } from '../engine/line/bundle.ts';
+import { onDisk } from '../engine/line/files.ts';
+import { LINE_FILE } from '../engine/line/folders.ts';
+import { workflowFile } from '../workflow/flow.ts';
+import { lintWorkflow } from '../workflow/lint.ts';
+import { describeProblem } from '../workflow/problem.ts';
+import { namesIn } from '../workflow/resolve.ts';
+import { inLine, operation } from './operation.ts';
+import { sourcesAt } from './sources.ts';
+
+export default operation(inLine, (input, { cwd }) => {
+  const { files, paths } = sourcesAt(cwd, input.line);
+  const workflows = namesIn(files, workflowFile);
+  const found = [
+    ...(LINE_FILE in files ? configIn(files).problems : []),
+    ...workflows.flatMap((name) => lintWorkflow(files, name).problems),
+  ];
+  const problems = onDisk(found, paths).map((problem) => ({ ...problem, text: describeProblem(problem) }));
+  return { ok: found.length === 0, line: paths[LINE_FILE] ?? null, workflows, problems };
+});

@@ -1,0 +1,72 @@
+import { numberOf } from '../engine/runs.ts';
+import { entriesTo, type Frame, type RunState } from '../workflow/state.ts';
+import type { Standing, Waiting } from './standing.ts';
+
+export interface NextCommand {
+  /** The words after `dark-factory`. */
+  command: string;
+  why: string;
+}
+
+type Offer = (verb: string, why: string, options?: string) => NextCommand;
+
+/** What the operator can type at this stop, the likeliest first. */
+export function nextCommands(state: RunState, standing: Omit<Standing, 'next'>): NextCommand[] {
+  const offer: Offer = (verb, why, options = '') => ({ command: `${verb} ${numberOf(standing.run)}${options}`, why });
+  const hasLanded = state.trunk.commit !== state.start.base.commit;
+  switch (standing.state) {
+    case 'running':
+      return [offer('log', 'see what has happened'), offer('pause', 'hold it after the present step')];
+    case 'interrupted':
+      return [offer('resume', 'carry on')];
+    case 'waiting':
+      return standing.waiting.flatMap((one) => whileWaiting(one, standing.waiting.length > 1, offer));
+    case 'parked':
+      return whileParked(state, offer);
+    case 'done':
+      if (!hasLanded || state.delivered) return [offer('verify', 'recheck its ledger and artifacts')];
+      return [offer('diff', 'read the change'), offer('deliver', `merge it into ${standing.base}`)];
+    default:
+      return [
+        offer('log', 'see what happened'),
+        ...(hasLanded ? [offer('diff', `read what did land on ${standing.branch}`)] : []),
+        { command: 'run "GOAL"', why: 'start again' },
+      ];
+  }
+}
+
+function whileWaiting(one: Waiting, isOneOfMany: boolean, offer: Offer): NextCommand[] {
+  const task = isOneOfMany && one.task ? ` --task ${one.task}` : '';
+  if (one.kind === 'inbox') {
+    return [
+      offer('next', 'print the request, and where to answer', task),
+      ...(one.persona === 'auditor'
+        ? [{ command: 'auditor claude-code', why: 'or have an agent answer (also codex, gemini-cli)' }]
+        : []),
+      offer('resume', 'carry on once the answer is there', ' --wait'),
+    ];
+  }
+  const offers = {
+    approve: offer('approve', one.draft ? `go on (you may edit ${one.draft} first)` : 'go on', task),
+    audit: offer('audit', 'send it to the Auditor', task),
+    reject: offer('reject', 'send it back', `${task} --why "REASON"`),
+  };
+  return [offer('next', 'read what you are deciding on', task), ...one.choices.map((choice) => offers[choice])];
+}
+
+function whileParked(state: RunState, offer: Offer): NextCommand[] {
+  const { cause, frame = '' } = state.parked ?? {};
+  const giveUp = offer('abort', 'give up');
+  if (cause === 'attempts') {
+    const more = entriesTo(state.frames.get(frame) as Frame) + 2;
+    return [offer('log', 'see each attempt'), offer('resume', 'allow two more', ` --attempts ${more}`), giveUp];
+  }
+  if (cause === 'money')
+    return [offer('resume', 'raise the budget', ` --usd ${Math.ceil(state.spent.billedUsd) + 5}`), giveUp];
+  if (cause === 'paused') return [offer('resume', 'carry on'), giveUp];
+  return [
+    offer('resume', cause === 'time' ? 'try again' : 'try again, once the cause is mended'),
+    offer('resume', 'the same, after you edit line.yaml, a workflow or a gate', ' --repin'),
+    giveUp,
+  ];
+}

@@ -1,0 +1,49 @@
+import * as z from 'zod';
+import { Bundle } from '../engine/line/bundle.ts';
+import { readSources } from '../engine/line/files.ts';
+import type { Run } from '../engine/run.ts';
+import { UsageError } from '../system/errors.ts';
+import { flowOf, stepOf } from '../workflow/receipts.ts';
+import { activeFrames, isOver, lineage } from '../workflow/state.ts';
+import { carryOn, unpark, withRun } from './carry-on.ts';
+import { castingProblems } from './casting.ts';
+import { count, flag, ofRun, operation } from './operation.ts';
+import { targetRun } from './target.ts';
+
+const DOLLARS = 'it must be an amount in dollars, such as 12.50.';
+const shape = {
+  ...ofRun,
+  repin: flag,
+  wait: flag,
+  attempts: count.optional(),
+  usd: z.coerce.number(DOLLARS).positive(DOLLARS).optional(),
+};
+
+export default operation(shape, (input, surface) =>
+  withRun(targetRun(input, surface), surface, (run) => {
+    if (input.repin && !isOver(run.state)) repin(run);
+    unpark(run, { attempts: input.attempts, usd: input.usd });
+    return carryOn(run, surface, input.wait);
+  }),
+);
+
+function repin(run: Run): void {
+  const { start, root } = run.state;
+  const bundle = new Bundle(readSources(run.line.folder), start.workflow);
+  const problems = castingProblems(bundle, Object.keys(start.inputs));
+  if (problems.length > 0) throw new UsageError(problems.join('\n'));
+  for (const frame of activeFrames(root).flatMap(lineage)) {
+    const { key, kind } = stepOf(run.bundle, frame);
+    const now = flowOf(bundle, frame).steps.get(frame.step);
+    if (now?.key === key && now.kind === kind) continue;
+    const fix = 'Keep that step until the run has passed it, or abort and start again.';
+    throw new UsageError(`The run is at ${key} (${kind}), which the new configuration lacks. ${fix}`);
+  }
+  const changed = bundle.changedSince(run.bundle);
+  if (changed.length === 0) {
+    run.observer.notice('The configuration is the same as the pinned one.');
+    return;
+  }
+  run.bundle = bundle;
+  run.append({ type: 'run.repinned', bundle: run.blobs.put(bundle.toText()), changed });
+}

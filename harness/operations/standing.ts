@@ -1,0 +1,111 @@
+import type { Line } from '../engine/line/folders.ts';
+import { viewPath } from '../engine/view-paths.ts';
+import type { Question } from '../workflow/events.ts';
+import { activeFrames, type Frame, type RunState, type Task } from '../workflow/state.ts';
+import { type NextCommand, nextCommands } from './next-commands.ts';
+
+export type State = 'running' | 'interrupted' | 'waiting' | 'parked' | 'done' | 'failed' | 'aborted';
+export type TaskState = State | 'pending' | 'blocked';
+
+export type Waiting = Question & { step: string; task?: string; refusal?: string };
+
+/** Where a run stands: what `status`, and every verb that carries a run on, reports. */
+export interface Standing {
+  run: string;
+  state: State;
+  step: string | null;
+  branch: string;
+  reason: string | null;
+  tasks: { id: string; state: TaskState; title: string; step?: string; attempt?: number; commit?: string }[];
+  title: string;
+  workflow: string;
+  base: string;
+  delivered: string | null;
+  spent: RunState['spent'];
+  /** The folder of readable copies: the plan, briefings, reviews and evidence. */
+  artifacts: string;
+  waiting: Waiting[];
+  next: NextCommand[];
+}
+
+export function standingOf({ line, state, owner }: { line: Line; state: RunState; owner?: number }): Standing {
+  const { start, root } = state;
+  const frames = state.aborted ? [] : activeFrames(root);
+  const overall = stateOf(state, frames, owner !== undefined);
+  const waiting = frames.flatMap(waitingAt);
+  const here = frames.find(({ id }) => id === state.parked?.frame) ?? frames[0];
+  const planned = state.planned?.map(({ id, title, done }) => ({
+    id,
+    title,
+    state: done ? ('done' as const) : ('pending' as const),
+  }));
+  const standing = {
+    run: start.run,
+    state: overall,
+    step: here?.step ?? null,
+    branch: start.branch,
+    reason: reasonOf(state, overall, waiting) ?? null,
+    tasks: planned ?? [...state.tasks.values()].map((task) => taskStanding(task, overall)),
+    title: start.title,
+    workflow: start.workflow,
+    base: start.base.branch,
+    delivered: state.delivered ?? null,
+    spent: state.spent,
+    artifacts: viewPath(line, start.run, root.scope),
+    waiting,
+  };
+  return { ...standing, next: nextCommands(state, standing) };
+}
+
+const allWait = (frames: Frame[]) => frames.every(({ attempt }) => attempt?.question);
+
+function stateOf(state: RunState, frames: Frame[], isOwned: boolean): State {
+  if (state.aborted) return 'aborted';
+  if (state.root.end) return state.root.end.status;
+  if (state.parked) return 'parked';
+  if (allWait(frames)) return 'waiting';
+  return isOwned ? 'running' : 'interrupted';
+}
+
+function waitingAt({ attempt, step, scope, refusal }: Frame): Waiting[] {
+  return attempt?.question ? [{ ...attempt.question, step, task: scope.item?.id, refusal: refusal?.summary }] : [];
+}
+
+function describeWaiting(one: Waiting): string {
+  const text = one.kind === 'decision' ? one.text : `Waiting for the ${one.persona} to answer ${one.path}`;
+  return `${one.task ? `${one.task}: ` : ''}${text}${one.refusal ? `\nThe last answer was refused. ${one.refusal}` : ''}`;
+}
+
+function reasonOf(state: RunState, overall: State, waiting: Waiting[]): string | undefined {
+  const { end, step } = state.root;
+  switch (overall) {
+    case 'aborted':
+      return state.aborted?.why ?? 'Aborted by the operator.';
+    case 'failed':
+      return end?.outcome === 'failed' ? end.reason : `${step} ${end?.outcome}${end?.reason ? `: ${end.reason}` : ''}`;
+    case 'parked':
+      return state.parked?.reason;
+    case 'waiting':
+      return waiting.map(describeWaiting).join('\n');
+    case 'interrupted':
+      return 'The process that was driving it has stopped.';
+    case 'running':
+      return undefined;
+    case 'done': {
+      const unlanded = [...state.scopes.values()].some(({ candidate, origin }) => candidate.commit !== origin);
+      return unlanded
+        ? `A change was built but is not on the branch: the workflow ended with no "call: land".`
+        : undefined;
+    }
+  }
+}
+
+function taskStanding({ item, frame }: Task, overall: State): Standing['tasks'][number] {
+  const { id, title } = item;
+  if (!frame) return { id, title, state: item.done ? 'done' : 'pending' };
+  const commit = frame.scope.landed?.commit;
+  if (frame.end) return { id, title, commit, state: frame.end.cause === 'blocked' ? 'blocked' : frame.end.status };
+  const frames = activeFrames(frame);
+  const state = overall !== 'aborted' && overall !== 'parked' && allWait(frames) ? 'waiting' : overall;
+  return { id, title, commit, state, step: frame.step, attempt: frame.attempt?.number };
+}

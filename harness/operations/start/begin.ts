@@ -1,0 +1,60 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Observer, Run } from '../../engine/run.ts';
+import { runNumbers } from '../../engine/runs.ts';
+import { Blobs } from '../../ledger/blobs.ts';
+import { LEDGER_FORMAT } from '../../ledger/read.ts';
+import { remove } from '../../system/files.ts';
+import { git } from '../../system/git.ts';
+import { findBranch, moveBranch } from '../../system/repository.ts';
+import { slug } from '../../system/text.ts';
+import { stepsWithin } from '../../workflow/flow.ts';
+import { firstStep } from '../../workflow/machine.ts';
+import type { Plan } from './plan.ts';
+
+/** Makes the run's branch and ledger, and pins its bundle. */
+export async function beginRun(plan: Plan, observer: Observer): Promise<Run> {
+  const { folder, id } = await claimRun(plan);
+  const run = await openLedger(plan, folder, id, observer);
+  if (stepsWithin(plan.bundle.flow).some(({ kind }) => kind === 'persona')) {
+    observer.notice('This version has no sandbox: agents and tests run unconfined, and every receipt says so.');
+    if (await git(plan.repository.root, ['--no-optional-locks', 'status', '--porcelain', '--untracked-files=no'])) {
+      observer.notice('Your uncommitted changes are left alone, and are not part of this run.');
+    }
+  }
+  return run;
+}
+
+export function openLedger(plan: Plan, folder: string, id: string, observer: Observer): Promise<Run> {
+  const { line, bundle, inputs, title, repository, base, candidate, jobs, taskFile, onlyTask } = plan;
+  const blobs = new Blobs(folder);
+  const start = {
+    type: 'run.started',
+    format: LEDGER_FORMAT,
+    run: id,
+    branch: `factory/${id}`,
+    ...{ title, repository, base, candidate, jobs, taskFile, onlyTask },
+    workflow: bundle.flow.name,
+    first: firstStep(bundle.flow),
+    bundle: blobs.put(bundle.toText()),
+    inputs: Object.fromEntries(Object.entries(inputs).map(([name, text]) => [name, blobs.put(text)])),
+  } as const;
+  return Run.create(line, folder, start, bundle, observer);
+}
+
+/** The next number for which both a folder and a branch can be newly made. */
+async function claimRun({ line, repository, base, title }: Plan) {
+  for (let number = (runNumbers(line)[0] ?? 0) + 1; ; number++) {
+    const folder = join(line.runs, String(number));
+    mkdirSync(line.runs, { recursive: true, mode: 0o700 });
+    if (!mkdirSync(folder, { recursive: true })) continue;
+    const id = `${number}-${slug(title) || 'run'}`;
+    try {
+      await moveBranch(repository, `factory/${id}`, '', base.commit);
+      return { folder, id };
+    } catch (error) {
+      remove(folder);
+      if (!(await findBranch(repository, `factory/${id}`))) throw error;
+    }
+  }
+}

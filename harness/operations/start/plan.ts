@@ -1,0 +1,43 @@
+import { Bundle } from '../../engine/line/bundle.ts';
+import { readSources } from '../../engine/line/files.ts';
+import type { Line } from '../../engine/line/folders.ts';
+import { repositoryOf } from '../../engine/line/site.ts';
+import { UsageError } from '../../system/errors.ts';
+import { currentBranch, findBranch, type Repository } from '../../system/repository.ts';
+import type { RunStarted } from '../../workflow/events.ts';
+import { castingProblems } from '../casting.ts';
+import { type Given, type Order, readOrder } from './order.ts';
+
+export const DEFAULT_WORKFLOW = 'piv-standard';
+
+/** A run that has been checked as far as it can be, with nothing yet made or spent. */
+export interface Plan extends Given {
+  line: Line;
+  bundle: Bundle;
+  repository: Repository;
+  base: RunStarted['base'];
+  jobs: number;
+}
+
+export async function planRun(line: Line, order: Order, cwd: string): Promise<Plan> {
+  const bundle = new Bundle(readSources(line.folder), order.workflow ?? DEFAULT_WORKFLOW);
+  const repository = await repositoryOf(line, bundle.config);
+  const base = await baseOf(repository, bundle.config.base);
+  const given = await readOrder(order, { cwd, line, repository, base, flow: bundle.flow });
+  const problems = castingProblems(bundle, Object.keys(given.inputs));
+  if (problems.length > 0) throw new UsageError(problems.join('\n'));
+  return { ...given, line, bundle, repository, base, jobs: order.jobs ?? 1 };
+}
+
+export async function baseOf(repository: Repository, configured?: string): Promise<RunStarted['base']> {
+  const branch = configured ?? (await currentBranch(repository));
+  if (!branch)
+    throw new UsageError('HEAD is detached, so there is no base. Switch to a branch, or set `base:` in line.yaml.');
+  const revision = await findBranch(repository, branch);
+  if (revision) return { branch, ...revision };
+  if (!configured)
+    throw new UsageError(`${branch} has no commits yet. Work starts from committed files, so commit first.`);
+  throw new UsageError(
+    `line.yaml has \`base: ${branch}\`, but there is no such local branch. Create it, or correct the name.`,
+  );
+}

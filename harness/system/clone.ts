@@ -1,0 +1,34 @@
+import { copyFileSync, existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { makeFolder, remove } from './files.ts';
+import type { Repository } from './repository.ts';
+
+interface Clone {
+  folder: string;
+  head: string;
+  index: string;
+  /** Lines of a packed-refs file. */
+  tags: string;
+  excludes: string;
+}
+
+/**
+ * Gives `folder` a git directory of its own that borrows the project's objects and shares nothing else.
+ * It is for the agent and the project's tools: the engine never reads it.
+ */
+export function writeClone({ gitDir }: Repository, { folder, head, index, tags, excludes }: Clone): void {
+  const own = join(folder, '.git');
+  remove(own);
+  for (const part of ['objects/info', 'refs', 'info']) makeFolder(join(own, part));
+  const format = head.length === 64 ? '1\n[extensions]\nobjectFormat = sha256' : '0';
+  const files = {
+    HEAD: 'ref: refs/heads/work\n',
+    config: `[user]\nname = Dark Factory\nemail = dark-factory@localhost\n[core]\nrepositoryFormatVersion = ${format}\n`,
+    'packed-refs': `${head} refs/heads/work\n${tags}`,
+    'objects/info/alternates': `${join(gitDir, 'objects')}\n`,
+    'info/exclude': excludes,
+  };
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(own, name), text);
+  copyFileSync(index, join(own, 'index'));
+  if (existsSync(join(gitDir, 'shallow'))) copyFileSync(join(gitDir, 'shallow'), join(own, 'shallow'));
+}

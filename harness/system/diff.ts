@@ -1,0 +1,20 @@
+import { git, records } from './git.ts';
+import type { Repository } from './repository.ts';
+
+export interface ChangedFile {
+  path: string;
+  /** Lines added and removed; a binary file counts as none. */
+  lines: number;
+}
+
+export async function changedFiles({ root }: Repository, from: string, to: string): Promise<ChangedFile[]> {
+  if (from === to) return [];
+  return records(await git(root, ['diff-tree', '-r', '-z', '--numstat', from, to])).map((record) => {
+    const [added, removed, ...path] = record.split('\t');
+    return { path: path.join('\t'), lines: Number(added) + Number(removed) || 0 };
+  });
+}
+
+export async function patch({ root }: Repository, from: string, to: string, options: string[] = ['--patch']) {
+  return git(root, ['diff-tree', '-r', '--find-renames', ...options, from, to]);
+}

@@ -1,0 +1,54 @@
+import { existsSync, lstatSync, renameSync, rmSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { listFolder, makeFolder, readText, writeWhole } from './files.ts';
+
+export const MAX_DOCUMENT_BYTES = 1024 * 1024;
+const SETTLE_MS = 200;
+
+export interface Drop {
+  path: string;
+  text: string;
+}
+
+/** Why a file cannot be read as a document, if so. */
+export function unreadable(path: string): string | undefined {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  if (!stats) return 'it does not exist';
+  if (!stats.isFile()) return 'it is not a regular file';
+  return stats.size > MAX_DOCUMENT_BYTES ? `it has ${stats.size} bytes, and the limit is 1 MiB` : undefined;
+}
+
+const changedAt = (path: string) => lstatSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+/** The documents in `folder` whose writers have stopped, oldest first. Editors' own files are passed over. */
+export async function readDrops(folder: string, extensions = /\.md$/i): Promise<Drop[]> {
+  const found = listFolder(folder)
+    .filter((name) => extensions.test(name) && !/^[.#~]|\.rejected\.txt$/.test(name))
+    .map((name) => ({ path: join(folder, name), at: changedAt(join(folder, name)) }))
+    .sort((a, b) => a.at - b.at);
+  const youngest = Date.now() - (found.at(-1)?.at ?? 0);
+  if (youngest < SETTLE_MS) await sleep(Math.min(SETTLE_MS, SETTLE_MS - youngest));
+  return found
+    .filter(({ path, at }) => changedAt(path) === at)
+    .flatMap(({ path }) => {
+      const why = unreadable(path);
+      if (why) rejectDrop(path, `It was not read: ${why}.`);
+      return why ? [] : [{ path, text: readText(path) }];
+    });
+}
+
+const reasonFile = (path: string) => `${path}.rejected.txt`;
+
+/** Leaves the drop where its author can correct it, with the reason beside it. True if the reason is new. */
+export function rejectDrop(path: string, why: string): boolean {
+  const isNew = !existsSync(reasonFile(path)) || readText(reasonFile(path)) !== `${why}\n`;
+  if (isNew) writeWhole(reasonFile(path), `${why}\n`);
+  return isNew;
+}
+
+/** Moves a drop that has been dealt with into `read/`. */
+export function fileDrop(path: string, prefix: string): void {
+  rmSync(reasonFile(path), { force: true });
+  if (existsSync(path)) renameSync(path, join(makeFolder(join(dirname(path), 'read')), `${prefix}-${basename(path)}`));
+}

@@ -1,0 +1,85 @@
+import { existsSync } from 'node:fs';
+import { ExpectedError, UsageError } from './errors.ts';
+import { git, records, tryGit } from './git.ts';
+
+export interface Repository {
+  root: string;
+  /** The folder that holds its objects and refs. */
+  gitDir: string;
+}
+
+export interface Revision {
+  commit: string;
+  tree: string;
+}
+
+export async function openRepository(folder: string): Promise<Repository> {
+  const args = ['rev-parse', '--path-format=absolute', '--show-toplevel', '--git-common-dir'];
+  const found = existsSync(folder) ? await tryGit(folder, args) : undefined;
+  const [root, gitDir] = found?.ok ? found.stdout.split('\n') : [];
+  if (root && gitDir) return { root, gitDir };
+  const cause = found?.stderr.includes('dubious') ? `\n${found.stderr}` : ' Run `git init` there and commit first.';
+  throw new UsageError(`${folder} is not in a git repository.${cause}`);
+}
+
+export async function findRevision({ root }: Repository, name: string): Promise<Revision | undefined> {
+  if (name.startsWith('-')) return undefined;
+  const { ok, stdout } = await tryGit(root, ['rev-parse', `${name}^{commit}`, `${name}^{tree}`, '--']);
+  const [commit, tree] = stdout.split('\n');
+  return ok && commit && tree ? { commit, tree } : undefined;
+}
+
+export const findBranch = (repository: Repository, branch: string) => findRevision(repository, `refs/heads/${branch}`);
+
+export async function currentBranch({ root }: Repository): Promise<string | undefined> {
+  const { ok, stdout } = await tryGit(root, ['symbolic-ref', '--quiet', 'HEAD']);
+  return ok ? stdout.replace('refs/heads/', '') : undefined;
+}
+
+/** The working tree that has `branch` checked out, if any. */
+export async function checkoutOf({ root }: Repository, branch: string): Promise<string | undefined> {
+  const trees = (await git(root, ['worktree', 'list', '--porcelain', '-z'])).split('\0\0').map(records);
+  return trees.find((fields) => fields.includes(`branch refs/heads/${branch}`))?.[0]?.replace('worktree ', '');
+}
+
+/** Compare-and-swap; an empty `from` means that the branch must not exist yet. */
+export async function moveBranch({ root }: Repository, branch: string, from: string, to: string): Promise<void> {
+  await git(root, ['update-ref', '-m', 'dark-factory', `refs/heads/${branch}`, to, from]);
+}
+
+export async function isAncestor({ root }: Repository, ancestor: string, commit: string): Promise<boolean> {
+  return (await tryGit(root, ['merge-base', '--is-ancestor', ancestor, commit])).ok;
+}
+
+const ENGINE_IDENTITY = {
+  GIT_AUTHOR_NAME: 'Dark Factory',
+  GIT_AUTHOR_EMAIL: 'dark-factory@localhost',
+  GIT_COMMITTER_NAME: 'Dark Factory',
+  GIT_COMMITTER_EMAIL: 'dark-factory@localhost',
+};
+
+interface NewCommit {
+  tree: string;
+  parents: string[];
+  message: string;
+  /** Use the operator's git identity, where there is one. */
+  asOperator?: boolean;
+}
+
+export async function commitTree({ root }: Repository, { tree, parents, message, asOperator }: NewCommit) {
+  const identified =
+    asOperator && (await tryGit(root, ['-c', 'user.useConfigOnly=true', 'var', 'GIT_AUTHOR_IDENT'])).ok;
+  const args = ['commit-tree', tree, ...parents.flatMap((parent) => ['-p', parent])];
+  return git(root, args, { input: `${message.trim()}\n`, env: identified ? {} : ENGINE_IDENTITY });
+}
+
+/** Merges two commits with no working tree. Conflicted files hold markers in the resulting tree. */
+export async function mergeCommits({ root }: Repository, ours: string, theirs: string) {
+  const args = ['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', ours, theirs];
+  const { exitCode, stdout, stderr } = await tryGit(root, args);
+  const [tree, ...conflicts] = records(stdout);
+  if (!tree || (exitCode !== 0 && exitCode !== 1)) {
+    throw new ExpectedError(`git could not merge ${theirs} into ${ours} (merging needs git 2.38 or later):\n${stderr}`);
+  }
+  return { tree, conflicts: exitCode === 1 && conflicts.length === 0 ? ['(the layout of folders)'] : conflicts };
+}

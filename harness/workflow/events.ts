@@ -1,0 +1,146 @@
+import type { Decision } from './flow.ts';
+
+/** The SHA-256 of a stored document. */
+export type Hash = string;
+
+/** The code under judgement: a snapshot, and the commit that its change is measured from. */
+export interface Candidate {
+  fork: string;
+  commit: string;
+  tree: string;
+}
+
+/** A candidate merged with the run's branch as it stood at `onto`. */
+export interface Merge {
+  onto: string;
+  commit: string;
+  tree: string;
+  conflicts: string[];
+}
+
+export interface AgentStamp {
+  name: string;
+  use: string;
+  model?: string;
+  family: string;
+  /** Set on a review by a model of the builder's family. */
+  sameFamily?: boolean;
+}
+
+export interface Usage {
+  inputTokens?: number;
+  outputTokens?: number;
+  usd?: number;
+  /** False for a subscription, whose cost is notional. */
+  billed?: boolean;
+}
+
+/** What a step's worker left for its gates. */
+export interface Product {
+  artifact?: { name: string; hash: Hash; author: 'operator' | 'worker' };
+  /** The tasks in that artifact, if it is a task list. */
+  planned?: Pick<Item, 'id' | 'title' | 'done'>[];
+  /** Why there is nothing to judge, such as a missing or malformed artifact. */
+  fault?: Hash;
+  agent?: AgentStamp;
+  decision?: Decision;
+  /** The hash of each input that the worker was given. */
+  inputs?: Record<string, Hash>;
+  /** The parts of the bundle that the worker ran under. */
+  depends?: Record<string, Hash>;
+}
+
+export interface Receipt {
+  step: string;
+  outcome: string;
+  fork: string;
+  tree: string;
+  merge?: Pick<Merge, 'onto' | 'tree'>;
+  inputs: Record<string, Hash>;
+  artifact?: Product['artifact'];
+  evidence?: Hash;
+  bundle: Hash;
+  /** The parts of that bundle which the pass rests on. */
+  depends: Record<string, Hash>;
+  agent?: AgentStamp;
+  confinement: 'none';
+}
+
+export interface TestCounts {
+  total: number;
+  passed: number;
+  failed: number;
+  skipped: number;
+}
+
+export interface Verification {
+  tree: string;
+  /** Each command that was not green, and why. */
+  problems: string[];
+  tests: TestCounts;
+  evidence: Hash;
+  /** The hash of the commands that were run. */
+  checks: Hash;
+}
+
+export type Question =
+  | { kind: 'decision'; request: string; text: string; choices: Decision[]; draft?: string }
+  | { kind: 'inbox'; request: string; persona: string; path: string; answerIn: string; workspace: string };
+
+export interface Item {
+  id: string;
+  title: string;
+  needs: string[];
+  priority?: number;
+  done: boolean;
+  flags: string[];
+  checks: string[];
+  task: Hash;
+}
+
+export type ParkCause = 'attempts' | 'money' | 'time' | 'paused' | 'fault';
+
+export interface RunStarted {
+  type: 'run.started';
+  format: number;
+  run: string;
+  workflow: string;
+  title: string;
+  repository: { root: string; gitDir: string };
+  base: { branch: string; commit: string; tree: string };
+  branch: string;
+  bundle: Hash;
+  candidate: Candidate;
+  inputs: Record<string, Hash>;
+  first: string;
+  jobs: number;
+  /** The operator's own task list; `tracked` is its path in the base, if the base holds the same text. */
+  taskFile?: { path: string; tracked?: string };
+  onlyTask?: string;
+}
+
+export type RunEvent =
+  | RunStarted
+  | { type: 'run.parked'; cause: ParkCause; reason: string; frame?: string }
+  | { type: 'run.resumed'; attempts?: number; usd?: number }
+  | { type: 'run.repinned'; bundle: Hash; changed: string[] }
+  | { type: 'run.aborted'; why?: string }
+  | { type: 'run.delivered'; commit: string; evidence?: Hash }
+  | { type: 'frame.opened'; frame: string; parent: string; first: string; item?: string }
+  | { type: 'step.started'; frame: string; step: string; attempt: number; lock?: string; timeoutMs?: number }
+  | { type: 'step.listed'; frame: string; items: Item[] }
+  | { type: 'step.called'; frame: string; prompt: Hash; product: Product; question?: Question }
+  | { type: 'step.spent'; frame: string; usage: Usage }
+  | { type: 'step.worked'; frame: string; product: Product; candidate?: Candidate; findings?: number }
+  | { type: 'step.verified'; frame: string; verification: Verification }
+  | { type: 'step.refused'; frame: string; gate: string; feedback: Hash; summary: string; final?: boolean }
+  | { type: 'step.passed'; frame: string; receipt: Receipt; to: string; note?: string; reused?: boolean }
+  | { type: 'step.rewound'; frame: string; to: string; why: string; keep: string[]; product?: Product }
+  | { type: 'code.edited'; frame: string; candidate: Candidate }
+  | { type: 'code.merged'; frame: string; merge: Merge }
+  | { type: 'code.rebased'; frame: string; candidate: Candidate }
+  | { type: 'code.landed'; frame: string; commit: string; tree: string; trunk: { commit: string; tree: string } };
+
+export type Entry = RunEvent & { seq: number; at: string };
+
+export type EntryOf<Type extends RunEvent['type']> = Extract<Entry, { type: Type }>;

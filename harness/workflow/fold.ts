@@ -1,0 +1,218 @@
+import type { Candidate, Entry, EntryOf, Item } from './events.ts';
+import { DONE, ITEM_INPUT, isEnd } from './flow.ts';
+import { type Attempt, childId, entriesTo, type Frame, lineage, ROOT, type RunState, type Scope } from './state.ts';
+
+/** A run's state is this fold of its ledger, and nothing else. */
+export function fold([first, ...rest]: Entry[]): RunState {
+  const state = begin(first as EntryOf<'run.started'>);
+  for (const entry of rest) apply(state, entry);
+  return state;
+}
+
+function newScope(id: string, candidate: Candidate, parent?: Scope, item?: Item): Scope {
+  const empty = { artifacts: new Map(), receipts: new Map(), entries: new Map(), history: [], findings: 0 };
+  return { id, parent, item, candidate, origin: candidate.commit, accepted: candidate.tree, ...empty };
+}
+
+function begin(start: EntryOf<'run.started'>): RunState {
+  const scope = newScope(ROOT, start.candidate);
+  for (const [name, hash] of Object.entries(start.inputs)) {
+    scope.artifacts.set(name, { hash, tree: start.candidate.tree, author: 'operator', given: true });
+  }
+  const root: Frame = { id: ROOT, children: new Map(), scope, step: start.first, keep: [] };
+  return {
+    start,
+    bundle: start.bundle,
+    trunk: { commit: start.base.commit, tree: start.base.tree },
+    trunks: [start.base.commit],
+    root,
+    frames: new Map([[ROOT, root]]),
+    scopes: new Map([[ROOT, scope]]),
+    tasks: new Map(),
+    caps: {},
+    spent: { billedUsd: 0, notionalUsd: 0 },
+  };
+}
+
+/** Advances `state` by one entry, in place. */
+export function apply(state: RunState, entry: Entry): void {
+  switch (entry.type) {
+    case 'run.started':
+      throw new Error('A run starts only once.');
+    case 'run.parked':
+      state.parked = { cause: entry.cause, reason: entry.reason, frame: entry.frame };
+      break;
+    case 'run.resumed':
+      resume(state, entry);
+      break;
+    case 'run.repinned':
+      repin(state, entry);
+      break;
+    case 'run.aborted':
+      state.aborted = { why: entry.why };
+      break;
+    case 'run.delivered':
+      state.delivered = entry.commit;
+      break;
+    case 'frame.opened':
+      open(state, entry);
+      break;
+    default:
+      applyToFrame(state, state.frames.get(entry.frame) as Frame, entry);
+  }
+}
+
+type FrameEntry = Extract<Entry, { type: `step.${string}` | `code.${string}` }>;
+
+function applyToFrame(state: RunState, frame: Frame, entry: FrameEntry): void {
+  const { scope } = frame;
+  const attempt = frame.attempt as Attempt;
+  switch (entry.type) {
+    case 'step.started':
+      scope.entries.set(frame.id + frame.step, entry.attempt);
+      frame.attempt = { number: entry.attempt, lock: entry.lock };
+      if (entry.timeoutMs) frame.attempt.clock = { ms: entry.timeoutMs, deadline: 0 };
+      restartClock(frame.attempt, entry);
+      break;
+    case 'step.listed':
+      attempt.items = entry.items;
+      state.planned = undefined;
+      for (const item of entry.items) state.tasks.set(childId(frame, item.id), { item });
+      break;
+    case 'step.called':
+      attempt.call = { prompt: entry.prompt, product: entry.product };
+      attempt.question = entry.question;
+      break;
+    case 'step.spent':
+      state.spent[entry.usage.billed ? 'billedUsd' : 'notionalUsd'] += entry.usage.usd ?? 0;
+      break;
+    case 'step.worked':
+      // An answer that came in time is not lost to the time it waited to be read.
+      if (attempt.question) restartClock(attempt, entry);
+      attempt.question = undefined;
+      attempt.product = entry.product;
+      scope.findings = entry.findings ?? scope.findings;
+      if (entry.candidate) {
+        Object.assign(scope, { candidate: entry.candidate, merge: undefined, builder: entry.product.agent });
+        noteChangedCode(frame);
+      }
+      break;
+    case 'step.verified':
+      attempt.verification = entry.verification;
+      scope.verification = entry.verification;
+      break;
+    case 'step.refused':
+      frame.attempt = undefined;
+      frame.refusal = { gate: entry.gate, feedback: entry.feedback, summary: entry.summary };
+      if (entry.final) {
+        frame.end = {
+          status: 'failed',
+          outcome: 'refused',
+          cause: 'refused',
+          reason: `${entry.gate}: ${entry.summary}`,
+        };
+      }
+      break;
+    case 'step.passed':
+      state.planned = frame.attempt?.product?.planned ?? state.planned;
+      pass(frame, entry);
+      break;
+    case 'step.rewound':
+      moveTo(frame, entry.to);
+      frame.keep = entry.keep;
+      if (entry.product) frame.attempt = { number: entriesTo(frame), product: entry.product };
+      break;
+    case 'code.edited':
+      Object.assign(scope, { candidate: entry.candidate, merge: undefined });
+      break;
+    case 'code.merged':
+      scope.merge = entry.merge;
+      break;
+    case 'code.rebased':
+      replaceCandidate(scope, entry.candidate);
+      noteChangedCode(frame);
+      break;
+    case 'code.landed':
+      land(state, scope, entry);
+      noteChangedCode(frame);
+  }
+}
+
+function noteChangedCode(frame: Frame): void {
+  frame.keep = [];
+  for (const { attempt } of lineage(frame)) if (attempt) attempt.changedCode = true;
+}
+
+/** A request that was written under a changed protocol or agent is withdrawn, and made again. */
+function repin(state: RunState, { bundle, changed }: EntryOf<'run.repinned'>): void {
+  state.bundle = bundle;
+  for (const { attempt } of state.frames.values()) {
+    if (attempt && changed.some((part) => attempt.call?.product.depends?.[part])) attempt.question = undefined;
+  }
+}
+
+function restartClock({ clock }: Attempt, { at }: Entry): void {
+  if (clock) clock.deadline = Date.parse(at) + clock.ms;
+}
+
+function resume(state: RunState, entry: EntryOf<'run.resumed'>): void {
+  state.parked = undefined;
+  state.caps = { attempts: entry.attempts ?? state.caps.attempts, usd: entry.usd ?? state.caps.usd };
+  for (const { attempt, children } of state.frames.values()) {
+    if (!attempt?.clock) continue;
+    const startsOver = children.size === 0 && !attempt.question;
+    if (startsOver || attempt.clock.deadline <= Date.parse(entry.at)) restartClock(attempt, entry);
+  }
+}
+
+function open(state: RunState, { frame: id, parent: parentId, first, item }: EntryOf<'frame.opened'>): void {
+  const parent = state.frames.get(parentId) as Frame;
+  const task = item ? state.tasks.get(id) : undefined;
+  const frame: Frame = { id, parent, children: new Map(), scope: parent.scope, step: first, keep: [] };
+  if (task) {
+    frame.scope = newScope(id, { fork: state.trunk.commit, ...state.trunk }, parent.scope, task.item);
+    frame.scope.artifacts.set(ITEM_INPUT, { hash: task.item.task, tree: state.trunk.tree, author: 'worker' });
+    // A task that is listed again keeps its count of attempts.
+    frame.scope.entries = state.scopes.get(id)?.entries ?? frame.scope.entries;
+    state.scopes.set(id, frame.scope);
+    task.frame = frame;
+  }
+  parent.children.set(id, frame);
+  state.frames.set(id, frame);
+}
+
+function pass(frame: Frame, { receipt, to, note }: EntryOf<'step.passed'>): void {
+  const { scope } = frame;
+  scope.receipts.set(receipt.step, receipt);
+  scope.history.push(`${receipt.step}.${receipt.outcome}`);
+  scope.accepted = receipt.tree;
+  if (receipt.artifact) {
+    const { name, hash, author } = receipt.artifact;
+    scope.artifacts.set(name, { hash, author, tree: receipt.tree });
+  }
+  frame.keep = frame.keep.filter((step) => step !== receipt.step);
+  const cause = [...frame.children.values()].find(({ end }) => end?.status === 'failed')?.end?.cause ?? receipt.outcome;
+  moveTo(frame, isEnd(to) ? frame.step : to);
+  if (isEnd(to)) frame.end = { status: to === DONE ? 'done' : 'failed', outcome: receipt.outcome, cause, reason: note };
+}
+
+function moveTo(frame: Frame, step: string): void {
+  for (const child of frame.children.values()) moveTo(child, child.step);
+  Object.assign(frame, { step, attempt: undefined, refusal: undefined, children: new Map() });
+}
+
+function replaceCandidate(scope: Scope, candidate: Candidate): void {
+  Object.assign(scope, { candidate, origin: candidate.commit, accepted: candidate.tree, merge: undefined });
+}
+
+function land(state: RunState, scope: Scope, { commit, trunk }: EntryOf<'code.landed'>): void {
+  const onto = state.trunk.commit;
+  scope.landed = { onto, commit };
+  replaceCandidate(scope, { fork: trunk.commit, ...trunk });
+  // An outer scope with no change of its own looks at everything landed so far.
+  for (let outer = scope.parent; outer; outer = outer.parent) {
+    if (outer.candidate.commit === onto) replaceCandidate(outer, { fork: outer.candidate.fork, ...trunk });
+  }
+  state.trunk = trunk;
+  state.trunks.push(trunk.commit);
+}

@@ -1,0 +1,95 @@
+import {
+  actionFile,
+  type Flow,
+  gateFile,
+  gateOutcomes,
+  isEnd,
+  PLAIN_OUTCOME,
+  protocolFile,
+  type Step,
+  type StepKind,
+  workflowFile,
+} from './flow.ts';
+import { suggest } from './nearest.ts';
+import type { Problem } from './problem.ts';
+import { routesOf } from './routes.ts';
+import { type StepSource, type StepsSource, workflowSchema } from './schema.ts';
+import { shapeProblems } from './step-shape.ts';
+import { type Locate, type Path, readYaml } from './yaml-source.ts';
+
+/** The text of each workflow, gate, action and protocol, by its path in a line. */
+export type Files = Record<string, string>;
+
+/** The names for which `fileOf` gives one of `files`. */
+export function namesIn(files: Files, fileOf: (name: string) => string): string[] {
+  const pattern = new RegExp(`^${fileOf('([\\w-]+)')}$`);
+  return Object.keys(files).flatMap((path) => pattern.exec(path)?.[1] ?? []);
+}
+
+function kindOf(source: StepSource): StepKind {
+  if (source.each) return 'each';
+  if (source.call || source.steps) return 'call';
+  return (['persona', 'run', 'approve'] as const).find((worker) => source[worker]) ?? 'gate';
+}
+
+/** Reads a workflow and those it calls, checking every name that they use. `flow` is sound only with no problems. */
+export function resolveWorkflow(files: Files, root: string): { flow?: Flow; problems: Problem[] } {
+  const problems: Problem[] = [];
+
+  function workflow(name: string, callers: string[]): Flow | undefined {
+    const file = workflowFile(name);
+    const { value, problems: found, locate } = readYaml(file, files[file] ?? '', workflowSchema);
+    problems.push(...found);
+    if (!value) return undefined;
+    if (value.name !== name) problems.push(locate(['name'], `"name" must match the file's name, "${name}".`));
+    return { ...steps(name, value.steps, locate, [...callers, name]), inputs: value.inputs };
+  }
+
+  function steps(name: string, sources: StepsSource, locate: Locate, callers: string[]): Flow {
+    const ids = Object.keys(sources);
+    const resolved = Object.entries(sources).map(([id, source]) => {
+      const within: Locate = (path, ...rest) => locate(['steps', id, ...path], ...rest);
+      checkTargets(source, ids, within);
+      return step(id, `${name}/${id}`, source, within, callers);
+    });
+    return { name, inputs: [], first: ids[0] as string, steps: new Map(resolved.map((one) => [one.id, one])) };
+  }
+
+  function step(id: string, key: string, source: StepSource, locate: Locate, callers: string[]): Step {
+    const exists = (path: Path, what: string, name: string, fileOf: (name: string) => string) => {
+      if (fileOf(name) in files) return true;
+      const hint = suggest(name, namesIn(files, fileOf));
+      problems.push(locate(path, `There is no ${what} "${name}" (${fileOf(name)}). ${hint}`));
+      return false;
+    };
+    const { steps: inline, ...rest } = source;
+    const before = problems.length;
+    const kind = kindOf(source);
+    problems.push(...shapeProblems(id, kind, source, locate));
+    for (const [index, gate] of source.gate.entries()) exists(['gate', index], 'gate', gate, gateFile);
+    if (source.persona) exists(['persona'], 'persona', source.persona, protocolFile);
+    if (source.run) exists(['run'], 'action', source.run, actionFile);
+
+    let child = inline && steps(key, inline, locate, callers);
+    if (source.call && callers.includes(source.call)) {
+      problems.push(locate(['call'], `Workflows cannot call in a circle: ${[...callers, source.call].join(' → ')}.`));
+    } else if (source.call && exists(['call'], 'workflow', source.call, workflowFile)) {
+      child = workflow(source.call, callers);
+    }
+    const unrouted = { ...rest, id, key, kind, child, locate };
+    const last = source.gate.at(-1);
+    const outcomes = last ? gateOutcomes(files[gateFile(last)] ?? '') : [PLAIN_OUTCOME];
+    // What a broken step can end in is unknown, so its routes are not judged.
+    return { ...unrouted, routes: routesOf(unrouted, outcomes, problems.length > before ? [] : problems) };
+  }
+
+  function checkTargets({ next }: StepSource, ids: string[], locate: Locate): void {
+    for (const [outcome, target] of typeof next === 'string' ? [['', next] as const] : Object.entries(next)) {
+      if (isEnd(target) || ids.includes(target)) continue;
+      const hint = suggest(target, [...ids, '$done', '$failed']);
+      problems.push(locate(['next', outcome], `There is no step "${target}". ${hint}`));
+    }
+  }
+
+  return { flow: workflow(root, []), problems };
+}

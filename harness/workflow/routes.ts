@@ -1,0 +1,57 @@
+import { DECISIONS, DONE, endings, FAILED, PLAIN_OUTCOME, type Step } from './flow.ts';
+import { suggest } from './nearest.ts';
+import type { Problem } from './problem.ts';
+
+type Unrouted = Omit<Step, 'routes'>;
+
+interface Outcomes {
+  /** Each needs a route, unless `fallback` has one. */
+  required: string[];
+  optional: string[];
+  /** The outcome that a plain `next: STEP` stands for, if there is just one. */
+  plain?: string;
+  fallback?: string;
+  /** The outcome that fails the workflow unless it is routed. */
+  failing?: string;
+}
+
+function outcomesOf(step: Unrouted, gateOutcomes: string[]): Outcomes {
+  if (step.kind === 'approve')
+    return { required: ['approve'], optional: [...DECISIONS], plain: 'approve', failing: 'reject' };
+  if (step.kind !== 'call' && step.kind !== 'each') {
+    return { required: gateOutcomes, optional: [], plain: gateOutcomes.length === 1 ? gateOutcomes[0] : undefined };
+  }
+  const whole = { optional: ['done', 'failed'], plain: 'done', fallback: 'done', failing: 'failed' };
+  if (step.kind === 'each' || !step.child) return { ...whole, required: ['done'] };
+  return {
+    ...whole,
+    required: endings(step.child, DONE),
+    optional: [...whole.optional, ...endings(step.child, FAILED)],
+  };
+}
+
+/** Spells a step's `next` out as a route for every outcome that it can have. */
+export function routesOf(step: Unrouted, gateOutcomes: string[], problems: Problem[]): Step['routes'] {
+  const { required, optional, plain, fallback, failing } = outcomesOf(step, gateOutcomes);
+  const report = (path: string[], message: string) => problems.push(step.locate(['next', ...path], message, 'key'));
+  const given = typeof step.next === 'string' ? { [plain ?? (required[0] as string)]: step.next } : step.next;
+  const possible = new Set([...required, ...optional]);
+
+  for (const outcome of Object.keys(given)) {
+    if (!possible.has(outcome)) {
+      const undeclared = gateOutcomes[0] === PLAIN_OUTCOME && required === gateOutcomes;
+      const hint = undeclared ? `Declare it in the last gate: "# outcomes: ${Object.keys(given).join(' ')}".` : '';
+      report([outcome], `Step "${step.id}" never has the outcome "${outcome}". ${hint || suggest(outcome, possible)}`);
+    } else if (step.child && [DONE, FAILED].every((end) => step.child && endings(step.child, end).includes(outcome))) {
+      report([outcome], `"${outcome}" ends ${step.child.name} both well and badly. Route "done" and "failed" instead.`);
+    }
+  }
+  const unhandled = [...new Set(required)].filter((outcome) => !(outcome in given || (fallback && fallback in given)));
+  for (const outcome of unhandled) {
+    report(
+      [],
+      `Step "${step.id}" does not handle the outcome "${outcome}". Give "next" a map with "${outcome}: STEP".`,
+    );
+  }
+  return failing ? { ...given, [failing]: given[failing] ?? FAILED } : given;
+}

@@ -1,0 +1,45 @@
+// Times the built program against bare Node (F) in one run, under a clean environment. Pass words to pick cases.
+import { spawnSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
+import { cpus } from 'node:os';
+import { CASES } from './cases.mjs';
+import { environmentIn, makeHome } from './fixture.mjs';
+
+const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
+
+function time(args, { cwd, env, exit = 0 }) {
+  const start = performance.now();
+  const { status, stderr } = spawnSync(process.execPath, args, { cwd, env, encoding: 'utf8', maxBuffer: 2 ** 28 });
+  const elapsed = performance.now() - start;
+  if (status !== exit) throw new Error(`${args.join(' ')} exited ${status}:\n${stderr}`);
+  return elapsed;
+}
+
+const wanted = process.argv.slice(2);
+console.log(`Node ${process.version}, ${cpus().length} cores, ${cpus()[0].model}. Medians; F is \`node -e 0\`.\n`);
+console.log(`${'Case'.padEnd(50)}${'ms'.padStart(8)}${'F ms'.padStart(7)}${'F'.padStart(8)}  Target`);
+for (const { name, target, rounds = 15, prepare } of CASES) {
+  if (!wanted.every((word) => name.includes(word))) continue;
+  const home = makeHome();
+  try {
+    const env = environmentIn(home);
+    const { args, before, ...options } = prepare(home);
+    const [bare, measured] = [[], []];
+    // Round 0 warms the disk cache and the line's checkouts. F is interleaved, so both see the same machine.
+    for (let round = 0; round <= rounds; round++) {
+      before?.();
+      const pair = [median([1, 2, 3].map(() => time(['-e', '0'], { env }))), time(args, { env, ...options })];
+      if (round > 0) for (const [at, times] of [bare, measured].entries()) times.push(pair[at]);
+    }
+    const ratio = median(measured) / median(bare);
+    const verdict = target ? `${target} F ${ratio <= target ? 'met' : 'MISSED'}` : '';
+    const cells = [
+      median(measured).toFixed(0).padStart(8),
+      median(bare).toFixed(0).padStart(7),
+      ratio.toFixed(1).padStart(8),
+    ];
+    console.log(`${name.padEnd(50)}${cells.join('')}  ${verdict}`);
+  } finally {
+    rmSync(home, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,55 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { CLI, makeRepository, numbered } from './fixture.mjs';
+
+const taskList = (count) => numbered(count, (n) => `- [ ] T${n} Add file ${n}\n  - accept: it is there\n`).join('');
+
+function gates(count, script = 'exit 0\n') {
+  const steps = numbered(count, (n) => `  s${n}: { gate: ok, next: ${n === count ? '$done' : `s${n + 1}`} }\n`);
+  return { '.factory/gates/ok.sh': script, '.factory/workflows/gates.yaml': `name: gates\nsteps:\n${steps.join('')}` };
+}
+
+/** Times `words` in a new repository, after the commands in `first`. */
+const timing =
+  (words, { first = [], ...repository } = {}) =>
+  (home) => {
+    const { cwd, df } = makeRepository(home, repository);
+    for (const command of first) df(...command);
+    return { cwd, args: [CLI, ...words] };
+  };
+
+const RUN = ['run', 'Add a file'];
+const RUN_GATES = ['run', 'Nothing', '--workflow', 'gates'];
+const RUN_TASKS = ['run', '--tasks', 'TASKS.md'];
+const afterThirtyTasks = { extra: { 'TASKS.md': taskList(30) }, first: [RUN_TASKS] };
+
+export const CASES = [
+  { name: 'status, after one task', target: 5, prepare: timing(['status'], { first: [RUN] }) },
+  { name: 'status, after 30 tasks', target: 5, prepare: timing(['status'], afterThirtyTasks) },
+  { name: '1 no-op gate', prepare: timing(RUN_GATES, { extra: gates(1) }) },
+  { name: '10 no-op gates', target: 12, prepare: timing(RUN_GATES, { extra: gates(10) }) },
+  {
+    name: "10 no-op gates, a line's first run",
+    target: 12,
+    prepare: (home) => ({
+      ...timing(RUN_GATES, { extra: gates(10) })(home),
+      before: () => rmSync(join(home, '.local'), { recursive: true, force: true }),
+    }),
+  },
+  {
+    name: '10 gates that load gate-lib.sh',
+    prepare: timing(RUN_GATES, { extra: gates(10, '. "$DF_GATES/gate-lib.sh"\n') }),
+  },
+  { name: '100 no-op gates', rounds: 5, prepare: timing(RUN_GATES, { extra: gates(100) }) },
+  { name: 'piv-standard, one task, 100 files', rounds: 5, prepare: timing(RUN, { files: 100 }) },
+  { name: 'piv-standard, one task, 1,500 files', rounds: 5, prepare: timing(RUN, { files: 1500 }) },
+  { name: 'piv-standard, one task, 20,000 files', rounds: 3, prepare: timing(RUN, { files: 20_000 }) },
+  { name: 'verify, after 30 tasks', rounds: 5, prepare: timing(['verify'], afterThirtyTasks) },
+  { name: 'check, 1,500 files', rounds: 5, prepare: timing(['check'], { files: 1500 }) },
+  { name: 'lint', prepare: timing(['lint']) },
+  {
+    name: 'tasks, 1,000 of them',
+    rounds: 5,
+    prepare: timing(['tasks', 'TASKS.md'], { extra: { 'TASKS.md': taskList(1000) } }),
+  },
+];

@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# Commits the verified tree to the run's branch. The engine adds trailers for the run and its receipts.
+. "$DF_GATES/gate-lib.sh"
+
+subject=$(field task.title)
+
+engine land "${subject:-$(field run.title)}
+
+$(field earlier.briefing.body)"

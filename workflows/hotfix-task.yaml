@@ -1,0 +1,28 @@
+name: hotfix-task
+description: One small task. piv-hotfix calls this, and so does piv-standard for a [skip-skeptic] task.
+inputs: [goal, task]
+steps:
+  admit:
+    gate: hotfix-admit
+    next: forge
+  forge:
+    persona: forge
+    reads: [goal, task, checks]
+    feedback: [verdict, conflict, evidence]
+    edits: ["**"]
+    writes: briefing
+    gate: [hotfix-size, forge-pre-submit]
+    with: { files: 3, lines: 50 }
+    next: { submitted: crucible, blocked: $failed }
+  crucible:
+    persona: crucible
+    reads: [task, diff, evidence, briefing]
+    feedback: [verdict]
+    writes: verdict
+    gate: [crucible-pre-verdict, crucible-pre-skeptic]
+    next: { cleared: land, conditional: forge, vetoed: forge }
+  land:
+    call: land
+    lock: trunk
+    requires: [crucible.cleared]
+    next: { landed: $done, conflict: forge }

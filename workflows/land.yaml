@@ -1,0 +1,21 @@
+name: land
+description: Puts the caller's change on the run's branch. It ends landed, conflict or unaudited.
+inputs: []
+steps:
+  admit:
+    gate: land-pre-merge
+    next: { ready: merge, unaudited: $failed }
+  merge:
+    run: merge
+    gate: land-verify
+    next: { verified: commit, broken: hand-back }
+  commit:
+    run: commit
+    requires: [merge.verified]
+    gate: land-on-branch
+    next: { landed: $done }
+  hand-back:
+    run: hand-back
+    writes: conflict
+    gate: land-handed-back
+    next: { conflict: $failed }
