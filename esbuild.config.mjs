@@ -1,23 +1,47 @@
-import { chmodSync, rmSync } from 'node:fs';
+// Start-up time decides this layout: CommonJS loads faster than modules, and with a file for each library,
+// a verb parses only the libraries that it uses.
+import { chmodSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 
-rmSync('dist', { recursive: true, force: true });
-await build({
-  entryPoints: { 'dark-factory': 'harness/cli/main.ts', skeptic: 'skeptic/server.ts' },
+// Every verb would otherwise load zod's messages in fifty languages.
+const englishOnly = {
+  name: 'zod-english-only',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /zod\/v4\/locales\/index\.js$/ }, () => ({
+      contents: "export { default as en } from './en.js';",
+    })),
+};
+
+const libraries = {};
+const librariesApart = {
+  name: 'libraries-apart',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^[\w@]/ }, ({ path }) => {
+      // canonicalize is tiny, and its default export would not survive being required.
+      if (path.startsWith('node:') || path === 'canonicalize') return undefined;
+      const name = `libraries/${path.match(/\w+/g).join('-')}`;
+      libraries[name] = path;
+      return { path: `./${name}.js`, external: true };
+    }),
+};
+
+const common = {
   outdir: 'dist',
   bundle: true,
-  // Each verb loads only its own chunks, which keeps start-up short.
-  splitting: true,
   minifySyntax: true,
   minifyWhitespace: true,
-  format: 'esm',
+  format: 'cjs',
   platform: 'node',
   target: 'node20.19',
+  supported: { 'dynamic-import': false },
+  define: { 'import.meta.dirname': '__dirname' },
   mainFields: ['module', 'main'],
-  // Bundled CommonJS libraries still `require` Node's built-ins.
-  banner: {
-    js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
-  },
+  plugins: [englishOnly],
   logLevel: 'warning',
-});
+};
+
+rmSync('dist', { recursive: true, force: true });
+await build({ ...common, entryPoints: { 'dark-factory': './harness/cli/main.ts' }, plugins: [librariesApart] });
+await build({ ...common, entryPoints: { ...libraries, skeptic: './skeptic/server.ts' } });
+writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
 chmodSync('dist/dark-factory.js', 0o755);

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { renderReview } from '../harness/artifacts/review.ts';
+import { installed } from '../harness/system/installation.ts';
 import manifest from '../package.json' with { type: 'json' };
 import { challengeInput, challengeOutput } from './challenge.ts';
 import { endpointFrom } from './endpoint.ts';
@@ -15,8 +16,7 @@ import { snapshotTools } from './tools.ts';
 // The AI SDK announces its warnings on stdout, which belongs to the protocol.
 globalThis.AI_SDK_LOG_WARNINGS = false;
 
-// Resolved here because only the entry point is sure to sit one folder below the package's root once bundled.
-const DEFAULT_PROTOCOL = new URL('../personas/skeptic/protocol.md', import.meta.url);
+const DEFAULT_PROTOCOL = installed('personas/skeptic/protocol.md');
 
 const endpoint = endpointFrom(process.env);
 const server = new McpServer({ name: 'dark-factory-skeptic', version: manifest.version });
@@ -46,4 +46,4 @@ server.registerTool(
 
 // A request to a slow model would otherwise keep an orphaned server alive.
 process.stdin.once('close', () => process.exit());
-await server.connect(new StdioServerTransport());
+void server.connect(new StdioServerTransport());

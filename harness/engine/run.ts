@@ -48,7 +48,7 @@ export class Run {
     this.blobs = new Blobs(this.folder);
     this.signal = AbortSignal.any([observer.signal, lock.lost]);
     makeFolder(join(this.folder, 'logs'));
-    endOrphans(makeFolder(join(this.folder, 'processes')));
+    endOrphans(join(this.folder, 'processes'));
   }
 
   /** Begins a ledger in `folder`, which is new and this process's own. */

@@ -1,7 +1,9 @@
+import { once } from 'node:events';
 import { cpSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { createInterface } from 'node:readline';
+import { execa } from 'execa';
 import * as z from 'zod';
 import { DEFAULT_LINE, LINE_FILE, lineAt } from '../engine/line/folders.ts';
 import { recheckRun } from '../engine/recheck.ts';
@@ -13,10 +15,6 @@ import { carryOn, closing } from './carry-on.ts';
 import { operation } from './operation.ts';
 import { beginRun } from './start/begin.ts';
 import { planRun } from './start/plan.ts';
-
-interface ScriptedModel {
-  startModel(): Promise<{ url: string; close(): void }>;
-}
 
 /** Runs assembly-lines/demo in a new temporary folder, which is left there to be looked at. */
 export default operation({ name: z.enum(['piv']).default('piv') }, async (_input, surface) => {
@@ -30,13 +28,10 @@ export default operation({ name: z.enum(['piv']).default('piv') }, async (_input
   surface.notice(
     'The agents and the model in this demo are scripted. The engine, gates, tests and Skeptic process are real.',
   );
-  const { startModel } = (await import(pathToFileURL(join(source, 'script', 'model.mjs')).href)) as ScriptedModel;
-  const model = await startModel();
+  const model = execa(process.execPath, [join(folder, 'script', 'model.mjs')], { reject: false });
   try {
-    writeFileSync(
-      join(folder, LINE_FILE),
-      readText(join(source, LINE_FILE)).replace('http://127.0.0.1:8000/v1', model.url),
-    );
+    const [url] = await once(createInterface(model.stdout), 'line');
+    writeFileSync(join(folder, LINE_FILE), readText(join(source, LINE_FILE)).replace('http://127.0.0.1:8000/v1', url));
     const stateHome = join(home, 'state');
     const plan = await planRun(lineAt(folder, stateHome), { file: join(source, 'goal.md') }, project);
     return await closing(await beginRun(plan, surface), async (run) => {
@@ -47,7 +42,7 @@ export default operation({ name: z.enum(['piv']).default('piv') }, async (_input
       return { ...standing, ok, verified, project, stateHome };
     });
   } finally {
-    model.close();
+    model.kill();
   }
 });
 

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeClone } from './clone.ts';
+import { cloneStamp, writeClone } from './clone.ts';
 import { makeFolder, readJson, remove, writeWhole } from './files.ts';
 import { git, records } from './git.ts';
 import type { Repository } from './repository.ts';
@@ -31,8 +31,8 @@ const asPattern = (path: string) => `/${path.replace(/[\\*?[ ]/g, '\\$&')}\n`;
 export class Checkout {
   readonly folder: string;
   notes: CheckoutNotes;
-  #commit?: string;
-  #tags?: string;
+  /** How the last reset left things. */
+  #clean?: string;
 
   constructor(
     readonly repository: Repository,
@@ -49,18 +49,19 @@ export class Checkout {
 
   /** Leaves exactly the files of `commit`, and the kept paths. */
   async reset(commit: string): Promise<void> {
-    makeFolder(this.folder);
     const isKept = (path: string) => this.notes.kept.includes(path);
-    const differing = commit === this.#commit ? await this.#list('--modified', '--others', '--directory') : undefined;
-    if (!differing?.every(isKept)) {
-      this.#commit = undefined;
-      remove(`${this.#index}.lock`);
-      await this.#git(['read-tree', '--reset', '-u', commit]);
-      for (const path of await this.untracked()) if (!isKept(path)) remove(join(this.folder, path));
-      this.#commit = commit;
-    }
-    this.#tags ??= await git(this.repository.root, ['for-each-ref', '--format=%(objectname) %(refname)', 'refs/tags']);
-    const tags = this.#tags && `${this.#tags}\n`;
+    const isUntouched = this.#clean === commit + this.#excludes + cloneStamp(makeFolder(this.folder));
+    if (isUntouched && (await this.#list('--modified', '--others', '--directory')).every(isKept)) return;
+
+    this.#clean = undefined;
+    remove(`${this.#index}.lock`);
+    const [tags] = await Promise.all([
+      git(this.repository.root, ['for-each-ref', '--format=%(objectname) %(refname)', 'refs/tags'], {
+        stripFinalNewline: false,
+      }),
+      this.#git(['read-tree', '--reset', '-u', commit]),
+    ]);
+    for (const path of await this.untracked()) if (!isKept(path)) remove(join(this.folder, path));
     writeClone(this.repository, {
       folder: this.folder,
       head: commit,
@@ -68,11 +69,12 @@ export class Checkout {
       tags,
       excludes: this.#excludes,
     });
+    this.#clean = commit + this.#excludes + cloneStamp(this.folder);
   }
 
   /** Stores what the folder holds now, less ignored and kept paths, and returns its tree. */
   async snapshot(): Promise<string> {
-    this.#commit = undefined;
+    this.#clean = undefined;
     remove(`${this.#index}.lock`);
     const excludes = join(this.home, 'excludes');
     writeFileSync(excludes, this.#excludes);

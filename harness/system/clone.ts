@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, lstatSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { makeFolder, remove } from './files.ts';
 import type { Repository } from './repository.ts';
@@ -11,6 +11,26 @@ interface Clone {
   tags: string;
   excludes: string;
 }
+
+const WRITTEN = [
+  '',
+  'HEAD',
+  'config',
+  'index',
+  'packed-refs',
+  'refs',
+  'objects',
+  'objects/info/alternates',
+  'info',
+  'info/exclude',
+];
+
+/** Changes whenever git, or anything else, writes to the clone's git directory. */
+export const cloneStamp = (folder: string): string =>
+  WRITTEN.map((name) => {
+    const stats = lstatSync(join(folder, '.git', name), { throwIfNoEntry: false });
+    return `${stats?.ino}:${stats?.size}:${stats?.ctimeMs}`;
+  }).join();
 
 /**
  * Gives `folder` a git directory of its own that borrows the project's objects and shares nothing else.

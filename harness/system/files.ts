@@ -31,8 +31,7 @@ export function writeWhole(path: string, content: string | Uint8Array): void {
 
 /** Makes `folder` hold exactly these files, read-only. */
 export function layOut(folder: string, files: Record<string, string>): string {
-  remove(folder);
-  makeFolder(folder);
+  for (const name of fs.readdirSync(makeFolder(folder))) remove(join(folder, name));
   for (const [name, text] of Object.entries(files)) fs.writeFileSync(join(folder, name), text, { mode: 0o444 });
   return folder;
 }

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 
 /** The nearest folder, from `start` upwards, that holds `name`. */
 export function findUp(start: string, name: string): string | undefined {
@@ -8,7 +7,8 @@ export function findUp(start: string, name: string): string | undefined {
   return dirname(start) === start ? undefined : findUp(dirname(start), name);
 }
 
-const root = findUp(dirname(fileURLToPath(import.meta.url)), 'package.json') as string;
+// This file is one folder deep once bundled, and two in the source.
+const root = findUp(import.meta.dirname, 'personas') as string;
 
 /** A path inside the installed package. */
 export const installed = (...parts: string[]): string => join(root, ...parts);

@@ -1,6 +1,5 @@
-import { rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { listFolder, readText } from './files.ts';
+import { appendFileSync, existsSync, rmSync } from 'node:fs';
+import { readText } from './files.ts';
 import { startOf } from './process-identity.ts';
 
 export function killGroup(pid: number, signal: NodeJS.Signals): void {
@@ -11,18 +10,15 @@ export function killGroup(pid: number, signal: NodeJS.Signals): void {
   }
 }
 
-/** Notes a live process group in `folder`; the result removes the note. */
-export function trackGroup(folder: string, pid: number): () => void {
-  const note = join(folder, String(pid));
-  writeFileSync(note, startOf(pid) ?? '');
-  return () => rmSync(note, { force: true });
-}
+export const noteGroup = (file: string, pid: number): void => appendFileSync(file, `${pid}\t${startOf(pid)}\n`);
 
-/** Ends the groups that a killed engine left running. */
-export function endOrphans(folder: string): void {
-  for (const pid of listFolder(folder)) {
-    const note = join(folder, pid);
-    if (startOf(Number(pid)) === readText(note)) killGroup(Number(pid), 'SIGKILL');
-    rmSync(note);
+/** Ends the groups noted in `file` that a killed engine left running. */
+export function endOrphans(file: string): void {
+  if (!existsSync(file)) return;
+  for (const [pid, started] of readText(file)
+    .split('\n')
+    .map((line) => line.split('\t'))) {
+    if (started && startOf(Number(pid)) === started) killGroup(Number(pid), 'SIGKILL');
   }
+  rmSync(file);
 }

@@ -3,7 +3,7 @@ import type { Duplex } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import { execa, type Options } from 'execa';
 import { readTail } from './files.ts';
-import { killGroup, trackGroup } from './process-group.ts';
+import { killGroup, noteGroup } from './process-group.ts';
 
 const GRACE_MS = 2000;
 const TAIL_BYTES = 16_000;
@@ -11,7 +11,7 @@ const TAIL_BYTES = 16_000;
 export interface Supervision {
   /** Aborting ends the whole process group, and the call then throws the signal's reason. */
   signal: AbortSignal;
-  /** A folder that notes live process groups, so that a later engine can end orphans. */
+  /** A file that notes process groups, so that a later engine can end orphans. */
   groups?: string;
 }
 
@@ -73,7 +73,7 @@ export async function runProcess({ command, cwd, env, input, log, serve, signal,
 }
 
 function supervise(child: NodeJS.EventEmitter, pid: number, { signal, groups }: Supervision): void {
-  const untrack = groups ? trackGroup(groups, pid) : undefined;
+  if (groups) noteGroup(groups, pid);
   let force: NodeJS.Timeout | undefined;
   const stop = () => {
     killGroup(pid, 'SIGTERM');
@@ -84,7 +84,6 @@ function supervise(child: NodeJS.EventEmitter, pid: number, { signal, groups }: 
     signal.removeEventListener('abort', stop);
     clearTimeout(force);
     killGroup(pid, 'SIGKILL');
-    untrack?.();
   });
 }
 

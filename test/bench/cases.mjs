@@ -31,10 +31,14 @@ export const CASES = [
   {
     name: "10 no-op gates, a line's first run",
     target: 12,
-    prepare: (home) => ({
-      ...timing(RUN_GATES, { extra: gates(10) })(home),
-      before: () => rmSync(join(home, '.local'), { recursive: true, force: true }),
-    }),
+    prepare(home) {
+      const { cwd, git } = makeRepository(home, { extra: gates(10) });
+      function before() {
+        rmSync(join(home, '.local'), { recursive: true, force: true });
+        git('update-ref', '-d', 'refs/heads/factory/1-nothing');
+      }
+      return { cwd, args: [CLI, ...RUN_GATES], before };
+    },
   },
   {
     name: '10 gates that load gate-lib.sh',

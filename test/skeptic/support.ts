@@ -1,33 +1,15 @@
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { buildSync } from 'esbuild';
-import { afterAll, onTestFinished } from 'vitest';
+import { onTestFinished } from 'vitest';
 
 const project = resolve(import.meta.dirname, '../..');
 
-export const serverFile = buildServer();
-
-function buildServer() {
-  const folder = mkdtempSync(join(tmpdir(), 'skeptic-build-'));
-  afterAll(() => rmSync(folder, { recursive: true }));
-  symlinkSync(join(project, 'personas'), join(folder, 'personas'));
-  const outfile = join(folder, 'dist/skeptic.mjs');
-  buildSync({
-    entryPoints: [join(project, 'skeptic/server.ts')],
-    outfile,
-    bundle: true,
-    format: 'esm',
-    platform: 'node',
-    mainFields: ['module', 'main'],
-    banner: { js: "import{createRequire as r}from'node:module';const require=r(import.meta.url);" },
-  });
-  return outfile;
-}
+export const serverFile = join(project, 'dist/skeptic.js');
 
 export function makeFolder(files) {
   const folder = mkdtempSync(join(tmpdir(), 'skeptic é '));

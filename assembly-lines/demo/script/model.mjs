@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 
@@ -18,11 +17,8 @@ function reply(messages) {
   };
 }
 
-export async function startModel() {
-  const server = createServer(async (request, response) => {
-    const { messages } = await json(request);
-    response.setHeader('content-type', 'application/json').end(JSON.stringify(reply(messages)));
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  return { url: `http://127.0.0.1:${server.address().port}/v1`, close: () => server.close() };
-}
+const server = createServer(async (request, response) => {
+  const { messages } = await json(request);
+  response.setHeader('content-type', 'application/json').end(JSON.stringify(reply(messages)));
+});
+server.listen(0, '127.0.0.1', () => console.log(`http://127.0.0.1:${server.address().port}/v1`));

@@ -1,7 +1,7 @@
 import type { Duplex } from 'node:stream';
 
-/** Something that a script asks the engine to do. The number is the exit status that the script sees. */
-export type Service = (argument: string) => Promise<number> | Promise<void>;
+/** Something that a script asks the engine to do. If it gives a number, that is the status that the script sees. */
+export type Service = (argument: string) => Promise<unknown>;
 
 /**
  * Answers gate-lib's `engine` function: a request is a name and an argument, each ended by NUL, and the reply is a
@@ -15,8 +15,8 @@ export function serveChannel(services: Record<string, Service>) {
     let pending = '';
     async function answer(name: string, argument: string): Promise<void> {
       try {
-        const service = Object.hasOwn(services, name) ? services[name] : undefined;
-        channel.write(`${service ? ((await service(argument)) ?? 0) : 'unknown'}\n`);
+        const status = Object.hasOwn(services, name) ? ((await services[name]?.(argument)) ?? 0) : 'unknown';
+        channel.write(`${status}\n`);
       } catch (error) {
         failure ??= { error };
         channel.destroy();
