@@ -33,6 +33,8 @@ export interface AgentResult {
   account: string;
   /** Why the agent could not be used at all. That parks the run and costs no attempt. */
   unavailable?: string;
+  /** It stopped, or did not start, because `usdLeft` ran out. */
+  outOfMoney?: boolean;
   usage?: { inputTokens?: number; outputTokens?: number; usd?: number; billed?: boolean };
 }
 

@@ -37,6 +37,7 @@ const resultSchema = z.object({
 export async function callClaudeCode(agent: ClaudeCodeAgent, call: AgentCall): Promise<AgentResult> {
   const env = { DISABLE_AUTOUPDATER: '1', ...allowedEnvironment(SUBSCRIPTION_LOGIN), ...call.env };
   const billed = BILLED_LOGIN.some((name) => call.env[name]);
+  if (billed && call.usdLeft <= 0) return { account: '', outOfMoney: true };
   const settings = {
     '--model': agent.model,
     '--effort': agent.effort,
@@ -64,8 +65,8 @@ export async function callClaudeCode(agent: ClaudeCodeAgent, call: AgentCall): P
   if (existsSync(call.out) || result?.is_error === false) return { account, usage };
   const login =
     "Check that `claude` is installed and logged in; an API key is passed only if the agent's `env` names it.";
-  const outOfMoney = result?.subtype === 'error_max_budget_usd';
-  return { account, usage, unavailable: outOfMoney ? 'It reached the budget.' : `${account}\n${login}` };
+  if (result?.subtype === 'error_max_budget_usd') return { account, usage, outOfMoney: true };
+  return { account, usage, unavailable: `${account}\n${login}` };
 }
 
 function lastResult(log: string) {

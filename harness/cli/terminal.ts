@@ -1,6 +1,6 @@
 import { type Narration, narrate } from '../operations/narrate.ts';
 import type { Surface } from '../operations/operation.ts';
-import { ExpectedError } from '../system/errors.ts';
+import { EXIT, ExpectedError } from '../system/errors.ts';
 import { shellWord } from '../system/text.ts';
 import { LiveLine } from './live-line.ts';
 import { showStanding } from './show/standing.ts';
@@ -39,7 +39,11 @@ export class Terminal {
           }
         : undefined,
     };
-    const interrupt = () => this.#interrupt.abort(new ExpectedError('Interrupted.'));
+    const interrupt = () => {
+      // A second signal does not wait for a clean stop.
+      if (this.#interrupt.signal.aborted) process.exit(EXIT.waiting);
+      this.#interrupt.abort(new ExpectedError('Interrupted.'));
+    };
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, interrupt);
   }
 
@@ -52,8 +56,9 @@ export class Terminal {
     this.#live.stop();
   }
 
-  print(text: string): void {
-    if (text) process.stdout.write(`${process.stdout.isTTY ? asText(text) : text}\n`);
+  /** `exact` text, such as a patch, is left as it is unless it goes to a terminal. */
+  print(text: string, exact = false): void {
+    if (text) process.stdout.write(`${exact && !process.stdout.isTTY ? text : asText(text)}\n`);
   }
 
   printJson(report: unknown): void {

@@ -30,7 +30,7 @@ export const hashInputs = ({ step }: Turn, documents: Documents): Record<string,
     step.reads.filter((name) => name !== step.writes).map((name) => [name, sha256(documents[name] as string)]),
   );
 
-async function documentOf({ run, frame: { scope } }: Turn, name: string): Promise<string | undefined> {
+async function documentOf({ run, step, frame: { scope } }: Turn, name: string): Promise<string | undefined> {
   const { fork, tree } = subjectOf(scope);
   switch (name) {
     case 'diff':
@@ -48,7 +48,8 @@ async function documentOf({ run, frame: { scope } }: Turn, name: string): Promis
       ].join('\n\n');
     }
     default: {
-      const artifact = artifactIn(scope, name);
+      // Feedback is about this task's own work: why the plan was once rejected is not.
+      const artifact = step.reads.includes(name) ? artifactIn(scope, name) : scope.artifacts.get(name);
       return artifact && run.blobs.get(artifact.hash);
     }
   }

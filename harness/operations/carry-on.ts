@@ -65,6 +65,7 @@ export async function carryOn(run: Run, surface: Surface, wait: boolean): Promis
     else if (waiting.some(({ request }) => !announced.has(request))) {
       for (const { request } of waiting) announced.add(request);
       surface.onStanding(standing);
+      surface.notice('The run carries on here when the answer arrives. Ctrl-C leaves it waiting.');
     }
   }
 
@@ -81,7 +82,7 @@ export async function carryOn(run: Run, surface: Surface, wait: boolean): Promis
       await (await import('../engine/delivery.ts')).deliverRun(run);
     } catch (error) {
       if (!(error instanceof ExpectedError)) throw error;
-      return { ...standingOf(run), reason: `It was not delivered. ${error.message}` };
+      return { ...standingOf(run), deliveryFailed: true, reason: `It was not delivered. ${error.message}` };
     }
   }
   return standingOf(run);

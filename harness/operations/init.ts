@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import * as z from 'zod';
-import { goalInboxOf } from '../agents/inbox.ts';
+import { goalInboxOf, inboxOf } from '../agents/inbox.ts';
 import { DEFAULT_LINE, LINE_FILE } from '../engine/line/folders.ts';
 import { UsageError } from '../system/errors.ts';
 import { makeFolder, makeIgnoredFolder, writeWhole } from '../system/files.ts';
@@ -38,7 +38,8 @@ export default operation(shape, async (input, surface) => {
   const server = input.localModel ? await offerServer(operator) : undefined;
   const repo = relative(realpathSync(makeFolder(folder)), repository.root) || '.';
   writeWhole(path, lineText({ project, agents, server, repo: repo === '..' ? undefined : repo }));
-  makeIgnoredFolder(goalInboxOf(folder));
+  const inboxes = ['crucible', 'auditor'].flatMap((persona) => Object.values(inboxOf(folder, persona)));
+  for (const inbox of [goalInboxOf(folder), ...inboxes]) makeIgnoredFolder(inbox);
   surface.notice(`Wrote ${path}.`);
 
   const tried = await check.perform({ line: folder }, surface);

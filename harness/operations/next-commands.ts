@@ -11,7 +11,7 @@ export interface NextCommand {
 type Offer = (verb: string, why: string, options?: string) => NextCommand;
 
 /** What the operator can type at this stop, the likeliest first. */
-export function nextCommands(state: RunState, standing: Omit<Standing, 'next'>): NextCommand[] {
+export function nextCommands(state: RunState, standing: Omit<Standing, 'next'>, isOwned: boolean): NextCommand[] {
   const offer: Offer = (verb, why, options = '') => ({ command: `${verb} ${numberOf(standing.run)}${options}`, why });
   const hasLanded = state.trunk.commit !== state.start.base.commit;
   switch (standing.state) {
@@ -19,8 +19,11 @@ export function nextCommands(state: RunState, standing: Omit<Standing, 'next'>):
       return [offer('log', 'see what has happened'), offer('pause', 'hold it after the present step')];
     case 'interrupted':
       return [offer('resume', 'carry on')];
-    case 'waiting':
-      return standing.waiting.flatMap((one) => whileWaiting(one, standing.waiting.length > 1, offer));
+    case 'waiting': {
+      const answers = standing.waiting.flatMap((one) => whileWaiting(one, standing.waiting.length > 1, offer));
+      const needsReader = !isOwned && standing.waiting.some(({ kind }) => kind === 'inbox');
+      return needsReader ? [...answers, offer('resume', 'carry on once the answer is there', ' --wait')] : answers;
+    }
     case 'parked':
       return whileParked(state, offer);
     case 'done':
@@ -43,7 +46,6 @@ function whileWaiting(one: Waiting, isOneOfMany: boolean, offer: Offer): NextCom
       ...(one.persona === 'auditor'
         ? [{ command: 'auditor claude-code', why: 'or have an agent answer (also codex, gemini-cli)' }]
         : []),
-      offer('resume', 'carry on once the answer is there', ' --wait'),
     ];
   }
   const offers = {

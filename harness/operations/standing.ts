@@ -21,6 +21,8 @@ export interface Standing {
   workflow: string;
   base: string;
   delivered: string | null;
+  /** Set when `deliver: auto` was tried just now, and refused. */
+  deliveryFailed?: boolean;
   spent: RunState['spent'];
   /** The folder of readable copies: the plan, briefings, reviews and evidence. */
   artifacts: string;
@@ -54,7 +56,7 @@ export function standingOf({ line, state, owner }: { line: Line; state: RunState
     artifacts: viewPath(line, start.run, root.scope),
     waiting,
   };
-  return { ...standing, next: nextCommands(state, standing) };
+  return { ...standing, next: nextCommands(state, standing, owner !== undefined) };
 }
 
 const allWait = (frames: Frame[]) => frames.every(({ attempt }) => attempt?.question);

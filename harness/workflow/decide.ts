@@ -1,3 +1,4 @@
+import { isOverBudget, overBudget } from './budget.ts';
 import type { Receipt, RunEvent } from './events.ts';
 import { fanOut } from './fan-out.ts';
 import type { Flow, Step } from './flow.ts';
@@ -46,11 +47,7 @@ export function decide(state: RunState, rules: Rules, busy: ReadonlySet<Frame> =
     }
     if (attempt.question) return [{ do: 'collect', frame }];
     if (attempt.product || step.kind === 'gate') return [{ do: 'judge', frame }];
-    const usd = state.caps.usd ?? rules.budget.usd;
-    if (step.kind === 'persona' && state.spent.billedUsd > 0 && state.spent.billedUsd >= usd) {
-      const reason = `The run has spent $${state.spent.billedUsd.toFixed(2)} of its $${usd} budget.`;
-      return record({ type: 'run.parked', cause: 'money', reason, frame: frame.id });
-    }
+    if (step.kind === 'persona' && isOverBudget(state, rules)) return record(overBudget(state, rules, frame));
     return [{ do: 'work', frame }];
   }
 

@@ -78,8 +78,9 @@ export function makeProject({ agents = {}, line = {}, files = {}, branch = 'main
 
   /** Sets what a persona does from now on. Each call's inputs and prompt are kept for `seen`. */
   function play(persona, snippet) {
-    const keep = `seen="$SCRATCH/seen/$DF_PERSONA-$DF_TASK-$DF_ATTEMPT"; rm -rf "$seen"; mkdir -p "$seen"
-cp "$DF_INPUTS"/* "$seen"; cat >"$seen/prompt"; echo "$DF_PERSONA$(printf ' %s' $DF_TASK $DF_ATTEMPT)" >>"$SCRATCH/calls"`;
+    const keep = `seen="$SCRATCH/seen/$DF_PERSONA-$DF_TASK-$DF_ATTEMPT"; mkdir -p "$seen"
+for input in "$DF_INPUTS"/*; do [ ! -f "$input" ] || cat "$input" >"$seen/$(basename "$input")"; done
+ cat >"$seen/prompt"; echo "$DF_PERSONA$(printf ' %s' $DF_TASK $DF_ATTEMPT)" >>"$SCRATCH/calls"`;
     return { use: 'command', run: `bash ${write(join(home, `${persona}.sh`), `${keep}\n${snippet}`)}` };
   }
   const cast = Object.entries({ ...HONEST, ...agents });

@@ -15,7 +15,8 @@ const EXITS = {
   interrupted: EXIT.waiting,
 };
 
-export const exitByState = ({ state }: Standing): number => EXITS[state];
+export const exitByState = ({ state, deliveryFailed }: Standing): number =>
+  deliveryFailed ? EXIT.failed : EXITS[state];
 
 export const showDraft = (one: Waiting): string | undefined =>
   one.kind === 'decision' && one.draft && existsSync(one.draft) ? readText(one.draft).trim() : undefined;

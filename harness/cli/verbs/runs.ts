@@ -163,7 +163,8 @@ export const RUN_VERBS = [
     load: () => import('../../operations/diff.ts'),
     show({ diff, of }, terminal) {
       terminal.printError(diff ? `The change of ${of}:` : `There is no change on ${of}.`);
-      return diff;
+      terminal.print(diff, true);
+      return '';
     },
   }),
   verb({

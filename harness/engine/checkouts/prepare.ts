@@ -4,7 +4,7 @@ import type { Checkout } from '../../system/checkout.ts';
 import { allowedEnvironment } from '../../system/environment.ts';
 import { type Ending, runProcess } from '../../system/process.ts';
 import { sha256 } from '../../system/text.ts';
-import type { Site } from '../line/site.ts';
+import { copySource, type Site } from '../line/site.ts';
 
 /** The one way that project code is run: `setup`, `verify`, a task's `check`, and a gate's `confined`. */
 export function runProjectCommand(site: Site, cwd: string, line: string, log: string, extra = {}): Promise<Ending> {
@@ -23,7 +23,7 @@ export async function prepare(site: Site, checkout: Checkout, commit: string): P
   if (!isWarm) checkout.note({ kept: [], setup: undefined });
   await checkout.reset(commit);
   for (const path of copy) {
-    cpSync(join(site.repository.root, path), join(checkout.folder, path), { recursive: true, dereference: true });
+    cpSync(copySource(site.repository, path), join(checkout.folder, path), { recursive: true, dereference: true });
   }
   if (isWarm) return undefined;
 

@@ -24,8 +24,12 @@ export async function repositoryOf(line: Line, { repo, copy }: LineConfig): Prom
       `${folder} is not the top of its repository. ${fix}; a command can start with \`cd FOLDER &&\`.`,
     );
   }
-  const missing = copy.find((path) => !existsSync(join(repository.root, path)));
-  if (missing)
-    throw new UsageError(`"copy" in line.yaml names ${missing}, which is not in ${folder}. Create it, or unlist it.`);
+  for (const path of copy) copySource(repository, path);
   return repository;
+}
+
+/** Where one of the line's `copy` paths is in the operator's checkout. */
+export function copySource({ root }: Repository, path: string): string {
+  if (existsSync(join(root, path))) return join(root, path);
+  throw new UsageError(`"copy" in line.yaml names ${path}, which is not in ${root}. Create it, or unlist it.`);
 }

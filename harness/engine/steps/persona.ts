@@ -5,6 +5,7 @@ import type { Checkout } from '../../system/checkout.ts';
 import { allowedEnvironment } from '../../system/environment.ts';
 import { ExpectedError } from '../../system/errors.ts';
 import { layOut } from '../../system/files.ts';
+import { budgetOf, overBudget } from '../../workflow/budget.ts';
 import type { AgentStamp, Product } from '../../workflow/events.ts';
 import { protocolFile } from '../../workflow/flow.ts';
 import { hashesOf } from '../../workflow/receipts.ts';
@@ -75,12 +76,13 @@ async function runAgent(
     DF_ATTEMPT: String(frame.attempt?.number),
     DF_LINE: run.line.folder,
   };
-  const { account, unavailable, usage } = await callAgent(agent, {
+  const { account, unavailable, outOfMoney, usage } = await callAgent(agent, {
     ...{ prompt, protocol: protocolOf(turn), documents, inputs, out, env, workspace: checkout.folder },
     ...{ log: site.logFor('agent'), signal: site.signal, groups: site.groups },
-    usdLeft: (run.state.caps.usd ?? site.config.budget.usd) - run.state.spent.billedUsd,
+    usdLeft: budgetOf(run.state, run.bundle) - run.state.spent.billedUsd,
   });
   if (usage) run.append({ type: 'step.spent', frame: frame.id, usage });
   if (unavailable) throw new ExpectedError(`The agent "${product.agent?.name}" could not do the step. ${unavailable}`);
-  await recordWork(turn, product, readAnswer(turn, out, account));
+  if (outOfMoney) run.append(overBudget(run.state, run.bundle, frame));
+  else await recordWork(turn, product, readAnswer(turn, out, account));
 }
