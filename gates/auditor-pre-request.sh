@@ -2,7 +2,7 @@
 # The Skeptic's review is sound, and leaves nothing open, before the Auditor's time is asked for.
 # artifact: challenge
 # outcomes: satisfied issues
-. "$DF_GATES/gate-lib.sh"
+. "$DF_GATES/gate-lib.sh" strict
 . "$DF_GATES/review-lib.sh"
 
 case $(field artifact.verdict) in

@@ -2,7 +2,7 @@
 # The Auditor's verdict agrees with its findings, and what it cites exists.
 # artifact: audit
 # outcomes: approved rejected
-. "$DF_GATES/gate-lib.sh"
+. "$DF_GATES/gate-lib.sh" strict
 . "$DF_GATES/review-lib.sh"
 
 require_real_citations
@@ -13,9 +13,10 @@ case $(field artifact.verdict) in
     outcome approved "$(findings_summary)"
     ;;
   REJECTED)
-    ! present artifact.findings || outcome rejected "$(findings_summary)"
+    ! has_finding blocker high medium || outcome rejected "$(findings_summary)"
     ! present artifact.body || outcome rejected "$(field artifact.body)"
-    refuse "The verdict is REJECTED, with no finding and no reasoning." "something to act on." "say what must change."
+    refuse "The verdict is REJECTED, with no reasoning and no finding above low." "something to act on." \
+      "say what must change, or give the verdict APPROVED."
     ;;
   *) refuse_verdict "APPROVED and REJECTED" ;;
 esac

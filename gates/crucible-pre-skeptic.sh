@@ -2,12 +2,15 @@
 # Only cleared work with a green rerun goes on. The rerun counts, whatever the verdict says (H-2).
 # artifact: verdict
 # outcomes: cleared conditional vetoed
-. "$DF_GATES/gate-lib.sh"
+. "$DF_GATES/gate-lib.sh" strict
 . "$DF_GATES/review-lib.sh"
 
 case $(field artifact.verdict) in
   VETOED) outcome vetoed "$(findings_summary)" ;;
-  CONDITIONAL) ! sends_back conditional || outcome conditional "$(findings_summary)" ;;
+  CONDITIONAL)
+    require_medium_finding
+    ! sends_back conditional || outcome conditional "$(findings_summary)"
+    ;;
   CLEARED) require_no_blocking_finding VETOED ;;
   *) refuse_verdict "CLEARED, CONDITIONAL and VETOED" ;;
 esac

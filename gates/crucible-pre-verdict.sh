@@ -1,15 +1,14 @@
 #!/usr/bin/env bash
 # The verdict agrees with its findings, what it cites exists, and verification is run again (H-2).
 # artifact: verdict
-. "$DF_GATES/gate-lib.sh"
+. "$DF_GATES/gate-lib.sh" strict
 . "$DF_GATES/review-lib.sh"
 
 case $(field artifact.verdict) in
   CLEARED) require_no_blocking_finding VETOED ;;
   CONDITIONAL)
     require_no_blocking_finding VETOED
-    has_finding medium || refuse "The verdict is CONDITIONAL, but no finding is medium." \
-      "a verdict that agrees with its findings." "add the finding that must be fixed, or give the verdict CLEARED."
+    require_medium_finding
     ;;
   VETOED)
     has_blocking_finding || refuse "The verdict is VETOED, but no finding is high or a blocker." \
@@ -22,3 +21,4 @@ require_real_citations
 
 # Work that is going back anyway needs no second run of the suite.
 if is artifact.verdict CLEARED || ! sends_back conditional; then engine verify; fi
+pass

@@ -2,13 +2,14 @@
 # A real change, inside the step's `edits`, with `verify` and the task's `check` green on a clean checkout.
 # artifact: briefing
 # outcomes: submitted blocked
-. "$DF_GATES/gate-lib.sh"
+. "$DF_GATES/gate-lib.sh" strict
 
 if present artifact.task && present task.id && ! is artifact.task "$(field task.id)"; then
   refuse "The briefing is for task $(field artifact.task)." "one for $(field task.id)." "build the task that you were given."
 fi
 
 ! is artifact.status blocked || outcome blocked "$(field artifact.body)"
+is artifact.status "done" || broken 'This gate judges a briefing. Give its step "writes: briefing".'
 
 present change.files || refuse "The briefing says done, but no file has changed." "a change to the code." \
   "make the change in your workspace (ignored files do not count), or answer \"status: blocked\" and say why."
@@ -18,7 +19,12 @@ present change.files || refuse "The briefing says done, but no file has changed.
     "changes only within \"$(field step.edits)\", and none to the line, its agents' scripts or the task list." \
     "put those paths back as they were."
 
-markers=$(git diff --name-only -G'^(<<<<<<<|>>>>>>>) [0-9a-f]{40}' "$(field change.fork)" HEAD --)
+# -G also finds a marker that the change removed, so each path is then searched. --text overrides .gitattributes.
+marker='^(<{7,}|>{7,}) [0-9a-f]{40}'
+markers=
+while IFS= read -r -d '' path; do
+  if git --literal-pathspecs grep -qE "$marker" HEAD -- "$path"; then markers="${markers:+$markers }$path"; fi
+done < <(git diff-tree -r -z --name-only --find-renames --text -G"$marker" "$(field change.fork)" HEAD)
 [ -z "$markers" ] || refuse "Conflict markers remain in: $markers" "every conflict resolved." "keep what both sides meant."
 
 engine verify

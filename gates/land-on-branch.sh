@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # The task is a commit on the run's branch.
 # outcomes: landed
-. "$DF_GATES/gate-lib.sh"
+. "$DF_GATES/gate-lib.sh" strict
 
 commit=$(field landed.commit)
 if [ -z "$commit" ] || ! git merge-base --is-ancestor "$commit" "$(field run.commit)"; then

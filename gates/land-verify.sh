@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # What lands is the merged tree, so that is the tree that must be green.
 # outcomes: verified broken
-. "$DF_GATES/gate-lib.sh"
+. "$DF_GATES/gate-lib.sh" strict
 
 ! present merge.conflicts || outcome broken "It conflicts with newer work in: $(rows merge.conflicts | paste -s -d ' ' -)"
 ! is change.verified true || outcome verified

@@ -45,6 +45,7 @@ export default operation(shape, async (input, surface) => {
     throw new UsageError(`There is no gate "${name}". ${suggest(name, namesIn(sources.files, gateFile))}`);
   const [judges] = gateHeader(script, 'artifact') ?? [];
   if (judges && !input.artifact) throw new UsageError(`${name} judges a ${judges} file. Give it with --artifact FILE.`);
+  if (input.task && !input.tasks) throw new UsageError('--task picks from a list. Name the list with --tasks FILE.');
 
   const next = Object.fromEntries((gateHeader(script, 'outcomes') ?? ['passed']).map((outcome) => [outcome, '$done']));
   const given = Object.fromEntries(input.with.map((text) => text.split(/=(.*)/s, 2)));

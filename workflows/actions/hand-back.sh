@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Moves the task's work onto the newer code, and tells the builder what is wrong there.
-. "$DF_GATES/gate-lib.sh"
+. "$DF_GATES/gate-lib.sh" strict
 
 {
   echo 'Other work landed while this task was being built. Your workspace now holds both, merged.'
@@ -13,3 +13,4 @@
 } >"$DF_OUT"
 
 engine rebase
+pass
