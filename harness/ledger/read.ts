@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ExpectedError } from '../system/errors.ts';
 import { readJson } from '../system/files.ts';
@@ -31,6 +31,7 @@ const CLOSING_LENGTH = closing('').length + 64;
 export function readLedger(folder: string): Log {
   const damaged = (how: string) => new ExpectedError(`The ledger ${ledgerPath(folder)} is damaged: ${how}.`);
   const head = readHead(folder, damaged);
+  if (!existsSync(ledgerPath(folder))) throw damaged('it is missing');
   const bytes = readFileSync(ledgerPath(folder));
   const log: Log = { entries: [], tree: new MerkleTree(), length: 0 };
   for (let end = bytes.indexOf('\n') + 1; end > 0; end = bytes.indexOf('\n', end) + 1) {
@@ -43,20 +44,24 @@ export function readLedger(folder: string): Log {
     if (log.tree.size === head.size && root !== head.root) throw damaged('it does not match the root in head.json');
     log.entries.push(JSON.parse(leaf.toString()) as Entry);
     log.length = end;
+    // The first record says how the rest are to be read.
+    if (log.tree.size === 1) requireStart(folder, log.entries[0], damaged);
   }
   if (log.tree.size < head.size) throw damaged(`it has ${log.tree.size} whole records, and had ${head.size}`);
-  const [first] = log.entries;
+  return log;
+}
+
+function requireStart(folder: string, first: Entry | undefined, damaged: (how: string) => Error): void {
   if (first?.type !== 'run.started') throw damaged('it does not begin with the start of a run');
   if (first.format !== LEDGER_FORMAT) {
     throw new ExpectedError(`${ledgerPath(folder)} has format ${first.format}. Upgrade dark-factory to open it.`);
   }
-  return log;
 }
 
 function readHead(folder: string, damaged: (how: string) => Error): Head {
   try {
     const head = readJson<Head>(headPath(folder));
-    if (head && head.size > 0) return head;
+    if (head && Number.isInteger(head.size) && head.size > 0) return head;
   } catch {
     // Reported below, like a missing one.
   }

@@ -16,6 +16,8 @@ export class LedgerWriter {
   readonly #file: number;
   readonly #tree: MerkleTree;
   #flushed: number;
+  /** After a failed write the file is behind the tree, so writing anything more would damage the ledger for good. */
+  #failure?: unknown;
 
   constructor(
     readonly folder: string,
@@ -29,11 +31,17 @@ export class LedgerWriter {
 
   /** Returns the entry exactly as a later reader will see it. */
   append(event: RunEvent): Entry {
+    if (this.#failure) throw this.#failure;
     const stamped = { ...event, seq: this.#tree.size + 1, at: new Date().toISOString() };
     const entry = JSON.parse(JSON.stringify(stamped, wellFormed)) as Entry;
     const leaf = canonicalJson(entry);
     this.#tree.append(Buffer.from(leaf));
-    appendFileSync(this.#file, OPENING + leaf + closing(this.#tree.root()));
+    try {
+      appendFileSync(this.#file, OPENING + leaf + closing(this.#tree.root()));
+    } catch (error) {
+      this.#failure = error;
+      throw error;
+    }
     return entry;
   }
 
@@ -43,7 +51,7 @@ export class LedgerWriter {
 
   /** Makes what was appended durable. Called before each effect, and before each wait. */
   flush(): void {
-    if (this.#flushed === this.#tree.size) return;
+    if (this.#failure || this.#flushed === this.#tree.size) return;
     fdatasyncSync(this.#file);
     writeWhole(headPath(this.folder), canonicalJson(this.head()));
     this.#flushed = this.#tree.size;

@@ -1,7 +1,6 @@
-import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cloneStamp, writeClone } from './clone.ts';
-import { makeFolder, readJson, remove, writeWhole } from './files.ts';
+import { listFolder, makeFolder, readJson, remove, writeWhole } from './files.ts';
 import { git, records } from './git.ts';
 import type { Repository } from './repository.ts';
 
@@ -14,7 +13,7 @@ export interface CheckoutNotes {
   origin?: string;
 }
 
-// The operator's own settings must not make the engine's index partial or trusting.
+// The operator's own settings must not make the engine's index partial, trusting or blind to modes and links.
 const WHOLE_INDEX = [
   'core.sparseCheckout=false',
   'core.splitIndex=false',
@@ -22,10 +21,13 @@ const WHOLE_INDEX = [
   'core.ignoreStat=false',
   'core.trustctime=true',
   'core.checkStat=default',
+  'core.fileMode=true',
+  'core.symlinks=true',
+  'core.safecrlf=false',
   'submodule.recurse=false',
 ].flatMap((setting) => ['-c', setting]);
 
-const asPattern = (path: string) => `/${path.replace(/[\\*?[ ]/g, '\\$&')}\n`;
+const asPattern = (path: string) => `/${path.replace(/[\\*?[ ]/g, '\\$&')}`;
 
 /** A folder of project files, which the engine tracks through an index of its own kept outside that folder. */
 export class Checkout {
@@ -49,9 +51,9 @@ export class Checkout {
 
   /** Leaves exactly the files of `commit`, and the kept paths. */
   async reset(commit: string): Promise<void> {
-    const isKept = (path: string) => this.notes.kept.includes(path);
     const isUntouched = this.#clean === commit + this.#excludes + cloneStamp(makeFolder(this.folder));
-    if (isUntouched && (await this.#list('--modified', '--others', '--directory')).every(isKept)) return;
+    const listUse = ['ls-files', '--modified', '--others', '--directory', ...this.#exceptKept];
+    if (isUntouched && !(await this.#git(listUse))) return;
 
     this.#clean = undefined;
     remove(`${this.#index}.lock`);
@@ -59,9 +61,8 @@ export class Checkout {
       git(this.repository.root, ['for-each-ref', '--format=%(objectname) %(refname)', 'refs/tags'], {
         stripFinalNewline: false,
       }),
-      this.#git(['read-tree', '--reset', '-u', commit]),
+      this.#restore(commit),
     ]);
-    for (const path of await this.untracked()) if (!isKept(path)) remove(join(this.folder, path));
     writeClone(this.repository, {
       folder: this.folder,
       head: commit,
@@ -76,18 +77,38 @@ export class Checkout {
   async snapshot(): Promise<string> {
     this.#clean = undefined;
     remove(`${this.#index}.lock`);
-    const excludes = join(this.home, 'excludes');
-    writeFileSync(excludes, this.#excludes);
-    const changed = await this.#list('--modified');
-    const added = await this.#list('--others', '--exclude-standard', `--exclude-from=${excludes}`);
-    const input = [...changed, ...added].join('\0');
-    if (input) await this.#git(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], input);
+    await this.#stage();
     return this.#git(['write-tree']);
   }
 
   /** Untracked paths, ignored ones included; a wholly untracked folder is one path. */
-  untracked(): Promise<string[]> {
-    return this.#list('--others', '--directory');
+  async untracked(): Promise<string[]> {
+    return records(await this.#git(['ls-files', '-z', '--others', '--directory']));
+  }
+
+  async #restore(commit: string): Promise<void> {
+    // Strays go first: through a link in place of a folder, the files that were in it would seem to be there still.
+    if (listFolder(this.folder).length > 0) await this.#git(['clean', '-ffdxq', ...this.#exceptKept]);
+    await this.#git(['read-tree', '--reset', '-u', commit]);
+  }
+
+  async #stage(opened: string[] = []): Promise<void> {
+    const [changes, added] = await Promise.all([
+      this.#quoted('diff-files', '--name-status', '--no-renames', '--ignore-submodules=dirty'),
+      this.#quoted('ls-files', '--others', '--exclude-standard', ...this.#exceptKept),
+    ]);
+    const pathsWhere = (isGone: boolean) =>
+      changes.filter((line) => line.startsWith('D') === isGone).map((line) => line.slice(2));
+    await this.#update(['--force-remove', '--stdin'], pathsWhere(true));
+    await this.#update(['--add', '--remove', '--replace', '--stdin'], [...pathsWhere(false), ...added]);
+
+    // Git looks inside a repository made in the folder only once something there is tracked. The next round drops it.
+    const inner = added.filter((path) => /\/"?$/.test(path) && !opened.includes(path));
+    if (inner.length === 0) return;
+    const blob = await this.#git(['hash-object', '--stdin'], '');
+    const standIns = inner.map((path) => `100644 ${blob}\t${path.replace(/\/("?)$/, '/.dark-factory$1')}`);
+    await this.#update(['--index-info'], standIns);
+    await this.#stage([...opened, ...inner]);
   }
 
   get #index(): string {
@@ -95,11 +116,21 @@ export class Checkout {
   }
 
   get #excludes(): string {
-    return this.notes.kept.map(asPattern).join('');
+    return this.notes.kept.map((path) => `${asPattern(path)}\n`).join('');
   }
 
-  async #list(...options: string[]): Promise<string[]> {
-    return records(await this.#git(['ls-files', '-z', ...options]));
+  /** Only patterns on the command line outrank a `!` in .gitignore. */
+  get #exceptKept(): string[] {
+    return this.notes.kept.map((path) => `--exclude=${asPattern(path)}`);
+  }
+
+  /** Lines with paths as git quotes them, so that a name which is not UTF-8 can be handed back. */
+  async #quoted(...args: string[]): Promise<string[]> {
+    return (await this.#git(['-c', 'core.quotePath=true', ...args])).split('\n').filter(Boolean);
+  }
+
+  async #update(options: string[], lines: string[]): Promise<void> {
+    if (lines.length > 0) await this.#git(['update-index', ...options], `${lines.join('\n')}\n`);
   }
 
   #git(args: string[], input?: string): Promise<string> {

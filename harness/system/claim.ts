@@ -18,7 +18,8 @@ function recordedHolder(folder: string, epoch: number): Holder | undefined {
     const text = readText(join(folder, String(epoch)));
     return text ? (JSON.parse(text) as Holder) : undefined;
   } catch (error) {
-    if (codeOf(error) === 'ENOENT') return undefined;
+    // A claim appears whole, so only a power cut, which ended its holder too, can have garbled it.
+    if (codeOf(error) === 'ENOENT' || error instanceof SyntaxError) return undefined;
     throw error;
   }
 }

@@ -1,6 +1,6 @@
 import { copyFileSync, existsSync, lstatSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { makeFolder, remove } from './files.ts';
+import { listFolder, makeFolder, remove } from './files.ts';
 import type { Repository } from './repository.ts';
 
 interface Clone {
@@ -38,7 +38,9 @@ export const cloneStamp = (folder: string): string =>
  */
 export function writeClone({ gitDir }: Repository, { folder, head, index, tags, excludes }: Clone): void {
   const own = join(folder, '.git');
-  remove(own);
+  if (!lstatSync(own, { throwIfNoEntry: false })?.isDirectory()) remove(own);
+  // Submodules that `setup` fetched stay in the folder, and break every git command there without their half in here.
+  for (const name of listFolder(own)) if (name !== 'modules') remove(join(own, name));
   for (const part of ['objects/info', 'refs', 'info']) makeFolder(join(own, part));
   const format = head.length === 64 ? '1\n[extensions]\nobjectFormat = sha256' : '0';
   const files = {

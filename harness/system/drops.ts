@@ -19,13 +19,13 @@ export function unreadable(path: string): string | undefined {
   return stats.size > MAX_DOCUMENT_BYTES ? `it has ${stats.size} bytes, and the limit is 1 MiB` : undefined;
 }
 
-const changedAt = (path: string) => lstatSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+const changedAt = (path: string) => lstatSync(path, { throwIfNoEntry: false })?.mtimeMs;
 
 /** The documents in `folder` whose writers have stopped, oldest first. Editors' own files are passed over. */
 export async function readDrops(folder: string, extensions = /\.md$/i): Promise<Drop[]> {
   const found = listFolder(folder)
     .filter((name) => extensions.test(name) && !/^[.#~]|\.rejected\.txt$/.test(name))
-    .map((name) => ({ path: join(folder, name), at: changedAt(join(folder, name)) }))
+    .map((name) => ({ path: join(folder, name), at: changedAt(join(folder, name)) ?? 0 }))
     .sort((a, b) => a.at - b.at);
   const youngest = Date.now() - (found.at(-1)?.at ?? 0);
   if (youngest < SETTLE_MS) await sleep(Math.min(SETTLE_MS, SETTLE_MS - youngest));

@@ -11,11 +11,13 @@ export async function editFileInTree(
   const [mode, , blob] = (await git(root, ['--literal-pathspecs', 'ls-tree', tree, '--', path])).split(/\s/);
   const text = await git(root, ['cat-file', 'blob', String(blob)], { stripFinalNewline: false });
   const edited = await git(root, ['hash-object', '-w', '--stdin'], { input: edit(text) });
-  const options = { env: { GIT_INDEX_FILE: index } };
+  // A split index would leave its shared half in the operator's git directory.
+  const inIndex = (...args: string[]) =>
+    git(root, ['-c', 'core.splitIndex=false', ...args], { env: { GIT_INDEX_FILE: index } });
   try {
-    await git(root, ['read-tree', tree], options);
-    await git(root, ['update-index', '--cacheinfo', String(mode), edited, path], options);
-    return await git(root, ['write-tree'], options);
+    await inIndex('read-tree', tree);
+    await inIndex('update-index', '--cacheinfo', String(mode), edited, path);
+    return await inIndex('write-tree');
   } finally {
     remove(index);
   }
