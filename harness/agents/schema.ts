@@ -3,8 +3,9 @@ import type { Agent } from './agent.ts';
 
 export const variableName = z.string().regex(/^[A-Za-z_]\w*$/, 'must be the name of a variable, with no value.');
 
-const text = z.string().min(1);
-const common = { model: text.optional(), family: text.optional(), env: z.array(variableName).default([]) };
+const text = z.string().trim().min(1);
+const variables = z.preprocess((value) => [value ?? []].flat(), z.array(variableName));
+const common = { model: text.optional(), family: text.optional(), env: variables };
 
 const KINDS = {
   'claude-code': { ...common, effort: z.enum(['low', 'medium', 'high', 'xhigh', 'max']).optional() },
@@ -23,9 +24,13 @@ const KINDS = {
 export function agentSchema(object: (shape: z.ZodRawShape) => z.ZodObject): z.ZodType<Agent> {
   const kinds = Object.entries(KINDS).map(([use, shape]) => object({ use: z.literal(use), ...shape }));
   const union = z.discriminatedUnion('use', kinds as [z.ZodObject, ...z.ZodObject[]]);
-  // The kind is checked on its own first, so that a misspelt one is named as such.
-  return z
-    .looseObject({ use: z.enum(Object.keys(KINDS)) })
-    .pipe(z.any())
-    .pipe(union) as z.ZodType as z.ZodType<Agent>;
+  // The union cannot say what is wrong with an agent of no known kind, such as a misspelt "use" or a misspelt kind.
+  const ofKnownKind = z.any().check(({ value, issues }) => {
+    if (Object.keys(KINDS).includes(value?.use)) return;
+    const keys = Object.values(KINDS).flatMap(Object.keys);
+    const shape = Object.fromEntries(keys.map((key) => [key, z.any().optional()]));
+    const { error } = object({ use: z.enum(Object.keys(KINDS)), ...shape }).safeParse(value, { reportInput: true });
+    issues.push(...((error?.issues ?? []) as typeof issues));
+  });
+  return ofKnownKind.pipe(union) as z.ZodType as z.ZodType<Agent>;
 }

@@ -37,7 +37,17 @@ function reach(edges: Pick<Edge, 'from' | 'to'>[], starts: string[]): Set<string
 function writes(step: Step, outcome: string, artifact: string): boolean {
   if (step.kind === 'approve' && outcome === 'reject') return artifact === REJECTION;
   if (step.kind !== 'call' || !step.child) return step.writes === artifact;
-  return outcome !== 'failed' && !pathWithout(step.child, DONE, artifact);
+  // A gate's refusal can fail a workflow at any step.
+  if (outcome === 'failed') return false;
+  const { child, routes } = step;
+  const endsSo = (edge: Edge) =>
+    Object.hasOwn(routes, edge.outcome) ? edge.outcome === outcome : outcome === 'done' && edge.to === DONE;
+  return edgesOf(child)
+    .filter((edge) => isEnd(edge.to) && endsSo(edge))
+    .every(
+      ({ from, outcome: last }) =>
+        writes(child.steps.get(from) as Step, last, artifact) || !pathWithout(child, from, artifact),
+    );
 }
 
 const pathWithout = (flow: Flow, goal: string, artifact: string) =>
@@ -60,9 +70,10 @@ function lintFlow(flow: Flow, given: string[], known: Set<string>): Problem[] {
     if (!ending.has(step.id)) return report('can never reach $done or $failed. Give its loop a way out.');
     const problems = [...inputProblems(flow, step, given, known), ...requiresProblems(flow, step)];
     if (!step.child) return problems;
-    const item = step.kind === 'each' ? [ITEM_INPUT] : [];
+    // A missing input of the child is reported at the call, and not again in the child's file.
+    const own = [...step.child.inputs, ...(step.kind === 'each' ? [ITEM_INPUT] : [])];
     const inherited = [...known].filter((name) => given.includes(name) || !pathWithout(flow, step.id, name));
-    return [...problems, ...lintFlow(step.child, [...inherited, ...item], new Set([...known, ...item]))];
+    return [...problems, ...lintFlow(step.child, [...inherited, ...own], new Set([...known, ...own]))];
   });
 }
 
@@ -89,6 +100,20 @@ function inputProblems(flow: Flow, step: Step, given: string[], known: Set<strin
 const changesCode = (step: Step): boolean =>
   step.edits.length > 0 || (step.child ? [...step.child.steps.values()].some(changesCode) : false);
 
+/** A step, and those of the workflows it calls, which share its artifacts and receipts. Each task has its own. */
+const sharingScope = (step: Step): Step[] =>
+  step.kind === 'call' && step.child ? [step, ...[...step.child.steps.values()].flatMap(sharingScope)] : [step];
+
+/** How passing `step` takes a receipt of `issuer` away, if it does. */
+function spoils(step: Step, issuer: Step): string | undefined {
+  if (step === issuer) return 'ends another way';
+  if (changesCode(step)) return 'can change the code';
+  const within = sharingScope(step);
+  if (within.some(({ id }) => id === issuer.id)) return `has an inner step that is also named "${issuer.id}"`;
+  const rewritten = within.find(({ writes }) => writes && [issuer.writes, ...issuer.reads].includes(writes));
+  return rewritten && `can change "${rewritten.writes}"`;
+}
+
 function requiresProblems(flow: Flow, step: Step): Problem[] {
   const edges = edgesOf(flow);
   const receiptOf = (edge: Edge) => `${edge.from}.${edge.outcome}`;
@@ -99,18 +124,19 @@ function requiresProblems(flow: Flow, step: Step): Problem[] {
         `No step of this workflow issues the receipt "${receipt}". ${suggest(receipt, edges.map(receiptOf))}`,
       );
     }
-    // A path lacks the receipt if it never earns it after the start, a change to the code, or another outcome of that step.
+    // A path lacks the receipt if it never earns it after the start, or after a step that takes it away.
     const keepsLacking = (edge: Edge) => receiptOf(edge) !== receipt;
-    const spoilers = [...flow.steps.values()].filter(
-      (other) => changesCode(other) || other.id === receiptStep(receipt),
-    );
-    const spoiling = edges.filter((edge) => keepsLacking(edge) && spoilers.some(({ id }) => id === edge.from));
-    for (const { from, to } of [{ from: '', to: flow.first }, ...spoiling]) {
+    const issuer = flow.steps.get(receiptStep(receipt)) as Step;
+    const spoiling = edges.filter(keepsLacking).flatMap((edge) => {
+      const how = spoils(flow.steps.get(edge.from) as Step, issuer);
+      return how ? { ...edge, why: `: "${edge.from}" ${how}` } : [];
+    });
+    for (const { from, to, why } of [{ from: '', to: flow.first, why: '' }, ...spoiling]) {
       const path = findPath(edges, to, (id) => id === step.id, keepsLacking);
       if (!path) continue;
       const route = [from, ...path].filter(Boolean).join(' → ');
       return report(
-        `Step "${step.id}" requires "${receipt}", but the path ${route} arrives without it. Reroute that path.`,
+        `Step "${step.id}" requires "${receipt}", but the path ${route} arrives without it${why}. Reroute that path.`,
       );
     }
     return [];

@@ -34,8 +34,9 @@ function outcomesOf(step: Unrouted, gateOutcomes: string[]): Outcomes {
 export function routesOf(step: Unrouted, gateOutcomes: string[], problems: Problem[]): Step['routes'] {
   const { required, optional, plain, fallback, failing } = outcomesOf(step, gateOutcomes);
   const report = (path: string[], message: string) => problems.push(step.locate(['next', ...path], message, 'key'));
-  const given = typeof step.next === 'string' ? { [plain ?? (required[0] as string)]: step.next } : step.next;
+  const given = typeof step.next === 'string' ? (plain ? { [plain]: step.next } : {}) : step.next;
   const possible = new Set([...required, ...optional]);
+  const before = problems.length;
 
   for (const outcome of Object.keys(given)) {
     if (!possible.has(outcome)) {
@@ -46,12 +47,13 @@ export function routesOf(step: Unrouted, gateOutcomes: string[], problems: Probl
       report([outcome], `"${outcome}" ends ${step.child.name} both well and badly. Route "done" and "failed" instead.`);
     }
   }
-  const unhandled = [...new Set(required)].filter((outcome) => !(outcome in given || (fallback && fallback in given)));
-  for (const outcome of unhandled) {
-    report(
-      [],
-      `Step "${step.id}" does not handle the outcome "${outcome}". Give "next" a map with "${outcome}: STEP".`,
-    );
+  const isRouted = (outcome = '') => Object.hasOwn(given, outcome);
+  const unhandled = [...new Set(required)].filter((outcome) => !isRouted(outcome) && !isRouted(fallback));
+  // A misspelt outcome also leaves the right one unhandled, which needs no message of its own.
+  if (unhandled.length > 0 && problems.length === before) {
+    const names = `the outcome${unhandled.length > 1 ? 's' : ''} ${unhandled.map((one) => `"${one}"`).join(', ')}`;
+    const routes = unhandled.map((outcome) => `${outcome}: STEP`).join(', ');
+    report([], `Step "${step.id}" does not handle ${names}. Give "next" a map with "${routes}".`);
   }
   return failing ? { ...given, [failing]: given[failing] ?? FAILED } : given;
 }

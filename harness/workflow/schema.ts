@@ -8,37 +8,47 @@ export const strict = <Shape extends z.ZodRawShape>(shape: Shape) =>
 export const oneOrMore = <T>(item: z.ZodType<T>) =>
   z.preprocess((value) => (value === null ? [] : [value].flat()), z.array(item));
 
+/** A map whose key may be left empty, as it is when all its lines are commented out. */
+export const orEmpty = <T>(map: z.ZodType<T>) => z.preprocess((value) => value ?? {}, map);
+
+export const numeral = (pattern: RegExp, help: string) => z.string(help).regex(pattern, help).transform(Number);
+
+export const count = numeral(/^[1-9]\d{0,14}$/, 'must be a whole number, 1 or more.');
+
 export const name = z
   .string()
   .regex(/^[A-Za-z][\w-]*$/, 'must be a name: a letter, then letters, digits, "-" or "_" (no file ending).');
 
 const UNIT_MS = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
-const DURATION_HELP = 'must be a time with its unit, such as 90s, 20m or 2h.';
+const DURATION_HELP = 'must be a time above zero with its unit, such as 90s, 20m or 2h.';
 
 const duration = z
   .string(DURATION_HELP)
-  .regex(/^\d+(\.\d+)? ?(ms|s|m|h|d)$/, DURATION_HELP)
+  .regex(/^(?=.*[1-9])\d+(\.\d+)? ?(ms|s|m|h|d)$/, DURATION_HELP)
   .transform((text) => Number.parseFloat(text) * UNIT_MS[text.replace(/[\d. ]/g, '') as keyof typeof UNIT_MS]);
+
+const glob = z.string().regex(/^(?!!?(\/|\.\.\/))./, 'takes paths from the top of the repository, such as src/**.');
 
 const stepKeys = {
   persona: name.optional(),
   run: name.optional(),
-  approve: z.string().min(1).optional(),
+  approve: z
+    .string()
+    .regex(/^(?!(true|false)$)\s*\S/i, 'must be the question to ask the operator.')
+    .optional(),
   call: name.optional(),
   reads: oneOrMore(name).default([]),
   feedback: oneOrMore(name).default([]),
   writes: name.optional(),
-  edits: oneOrMore(z.string().min(1)).default([]),
+  edits: oneOrMore(glob).default([]),
   gate: oneOrMore(name).default([]),
-  with: z
-    .record(name, z.union([z.string(), z.number(), z.boolean()], 'must be text, a number or a boolean.'))
-    .default({}),
+  with: orEmpty(z.record(name, z.string())),
   next: z.union([z.string(), z.record(z.string(), z.string())], 'must be a step, or a map from outcome to step.'),
   requires: oneOrMore(z.string().regex(/^[\w-]+\.[\w-]+$/, 'must name receipts as STEP.OUTCOME.')).default([]),
-  max: z.int().positive().optional(),
-  timeout: z.preprocess(String, duration).optional(),
+  max: count.optional(),
+  timeout: duration.optional(),
   each: name.optional(),
-  limit: z.int().positive().optional(),
+  limit: count.optional(),
   lock: name.optional(),
 };
 
@@ -53,7 +63,7 @@ const steps: z.ZodType<StepsSource> = z.lazy(() =>
 
 export const workflowSchema = strict({
   name,
-  description: z.string().optional(),
+  description: z.string().nullish(),
   inputs: oneOrMore(name).default(['goal']),
   steps,
 });

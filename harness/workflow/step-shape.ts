@@ -18,6 +18,13 @@ const IDLE_KEYS: Record<StepKind, (keyof StepSource)[]> = {
 
 const isSet = (value: unknown) => (typeof value === 'object' ? Object.keys(value ?? {}).length > 0 : Boolean(value));
 
+function whyIdle(key: string, kind: StepKind, worker?: string): string {
+  if (key === 'limit') return 'has no "each" for "limit" to cap. Remove it, or use "max" to cap attempts.';
+  if (kind === 'gate') return `has no worker, so "${key}" would do nothing. Add "persona" or "run", or remove it.`;
+  const fix = kind === 'approve' ? 'Remove it.' : 'Put it on one of the inner steps, or on a step after it.';
+  return `cannot use "${key}" with "${kind === 'each' ? kind : worker}". ${fix}`;
+}
+
 /** Checks that a step's keys make sense together. */
 export function shapeProblems(id: string, kind: StepKind, source: StepSource, locate: Locate): Problem[] {
   const problems: Problem[] = [];
@@ -25,10 +32,9 @@ export function shapeProblems(id: string, kind: StepKind, source: StepSource, lo
 
   const [worker, second] = WORKERS.filter((key) => source[key]);
   if (second) report(second, `has both "${worker}" and "${second}". A step has at most one worker: split it in two.`);
-  for (const key of IDLE_KEYS[kind].filter((idle) => isSet(source[idle]))) {
-    const fix =
-      kind === 'call' || kind === 'each' ? 'Put it on one of the inner steps, or on a step after it.' : 'Remove it.';
-    report(key, `cannot use "${key}" with "${kind}". ${fix}`);
+  for (const key of IDLE_KEYS[kind].filter((idle) => isSet(source[idle]))) report(key, whyIdle(key, kind, worker));
+  if (DERIVED_INPUTS.some((derived) => derived === source.each)) {
+    report('each', `cannot go through "${source.each}", which is not a task list.`);
   }
   if (kind === 'each' && !source.call && !source.steps) report('each', 'needs "steps" or "call" to run for each item.');
   if (['gate', 'persona', 'run'].includes(kind) && source.gate.length === 0) {

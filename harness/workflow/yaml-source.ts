@@ -1,4 +1,16 @@
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import {
+  type Document,
+  type ErrorCode,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseDocument,
+  visit,
+  type YAMLError,
+} from 'yaml';
 import type * as z from 'zod';
 import { suggest } from './nearest.ts';
 import type { Problem } from './problem.ts';
@@ -8,18 +20,27 @@ export type Path = readonly PropertyKey[];
 /** Makes a problem at the value that `path` leads to, or at its key. */
 export type Locate = (path: Path, message: string, part?: 'key') => Problem;
 
+type Fault = [offset: number, message: string];
+
 /** An object schema that rejects unknown keys, and names the nearest valid one. */
 export const unknownKeyError =
   (shape: object) =>
   (issue: z.core.$ZodRawIssue): string | undefined =>
     issue.code === 'unrecognized_keys'
-      ? issue.keys.map((key) => `Unknown key "${key}". ${suggest(key, Object.keys(shape))}`).join('\n')
+      ? issue.keys.map((key) => `Unknown key ${JSON.stringify(key)}. ${hintFor(key, Object.keys(shape))}`).join('\n')
       : undefined;
 
-/** Parses and checks a YAML file. `value` is set only when there are no problems. */
+const hintFor = (key: string, known: string[]) =>
+  /\S \S/.test(key) ? 'If this line is one value that holds ": ", put it in quotes.' : suggest(key, known);
+
+/**
+ * Parses and checks a YAML file. `value` is set only when there are no problems.
+ * Values reach `schema` as the text that was typed, so that 1.10 stays 1.10 and `true` can be a command.
+ */
 export function readYaml<T>(file: string, text: string, schema: z.ZodType<T>) {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false });
+  const options = { lineCounter, prettyErrors: false, schema: 'failsafe', merge: true, logLevel: 'error' } as const;
+  const document = parseDocument(text, { ...options, customTags: ['null'] });
   const at = (offset: number, message: string): Problem => {
     const { line, col } = lineCounter.linePos(offset);
     return { file, line, column: col, message };
@@ -28,40 +49,85 @@ export function readYaml<T>(file: string, text: string, schema: z.ZodType<T>) {
   const failed = (problems: Problem[]) => ({ value: undefined, problems, locate });
 
   const [syntax] = document.errors;
-  if (syntax) return failed([at(syntax.pos[0], `This is not valid YAML: ${syntax.message}.`)]);
+  const fault = syntax ? syntaxFault(syntax, text) : misreading(document, text);
+  if (fault) return failed([at(...fault)]);
   let data: unknown;
   try {
     data = document.toJS() ?? {};
   } catch (error) {
-    return failed([at(0, `This is not valid YAML: ${(error as Error).message}. Quote a value that starts with *.`)]);
+    return failed([at(0, `Its aliases cannot be expanded: ${(error as Error).message}.`)]);
   }
   const parsed = schema.safeParse(data, { reportInput: true });
   if (parsed.success) return { value: parsed.data, problems: [] as Problem[], locate };
   const problems = parsed.error.issues.flatMap((issue) => describe(issue, locate));
   // A misspelt key also leaves the right one missing; the misspelling is the one to read first.
-  return failed(problems.sort((a, b) => Number(isMissing(a)) - Number(isMissing(b))));
+  return failed(problems.sort((a, b) => Number(isMissing(a)) - Number(isMissing(b)) || a.line - b.line));
 }
 
 const isMissing = ({ message }: Problem) => message.endsWith('is required.');
 
+const PLAINER: Partial<Record<ErrorCode, string>> = {
+  BLOCK_AS_IMPLICIT_KEY: 'Check the indentation here, and put a value that holds ": " in quotes',
+  DUPLICATE_KEY: 'This key is given twice',
+  MULTIPLE_DOCS: 'A second document starts here, and the file must hold only one',
+};
+
+function syntaxFault({ code, message, pos: [start] }: YAMLError, text: string): Fault {
+  const [line = ''] = text.slice(text.lastIndexOf('\n', start - 1) + 1).split('\n', 1);
+  const hint = line.includes('\u00a0') ? ' This line has a no-break space: type a plain one.' : '';
+  return [start, `This is not valid YAML: ${PLAINER[code] ?? message}.${hint}`];
+}
+
+/** The first thing that is valid YAML, but would not mean what it seems to. */
+function misreading(document: Document, text: string): Fault | undefined {
+  // Walking a document takes time, and most have nothing to find.
+  if (!/(^|[\s,:[{])[!*]|__proto__/.test(text)) return undefined;
+  const faults: Fault[] = [];
+  visit(document, (key, node, outer) => {
+    if (!isNode(node)) return;
+    const start = node.range?.[0] ?? 0;
+    if (isAlias(node)) {
+      const target = node.resolve(document);
+      if (!target) faults.push([start, 'YAML reads a value that starts with * as an alias. Put it in quotes.']);
+      else if (outer.includes(target)) faults.push([start, `The alias *${node.source} is inside what it stands for.`]);
+    } else if (node.tag?.startsWith('!')) {
+      // Otherwise `run: ! grep TODO` would lose its "!", and pass exactly when it should fail.
+      faults.push([text.lastIndexOf(node.tag, start - 1), 'YAML drops a leading ! as a tag. Put the value in quotes.']);
+    } else if (key === 'key' && isScalar(node) && node.value === '__proto__') {
+      faults.push([start, '"__proto__" cannot be a key.']);
+    }
+  });
+  return faults[0];
+}
+
+const TYPES: Record<string, string> = { array: 'a list', object: 'a map', record: 'a map', string: 'text' };
+
+// Only a single value is repeated back: a map under "env" may well hold a secret.
+function describeValue(value: unknown): string {
+  if (typeof value !== 'object') return JSON.stringify(value);
+  return Array.isArray(value) ? 'a list' : 'a map';
+}
+
 function describe(issue: z.core.$ZodIssue, locate: Locate): Problem[] {
-  const key = issue.path.findLast((part) => typeof part === 'string') ?? 'The file';
+  const { path, input } = issue;
+  const key = path.findLast((part) => typeof part === 'string');
+  const say = (message: string, part?: 'key') => [locate(path, `${key ? `"${key}"` : 'The file'} ${message}`, part)];
   if (issue.code === 'unrecognized_keys') {
     const messages = issue.message.split('\n');
-    return issue.keys.map((name, index) => locate([...issue.path, name], messages[index] ?? issue.message, 'key'));
+    return issue.keys.map((name, index) => locate([...path, name], messages[index] ?? issue.message, 'key'));
   }
-  if (issue.code === 'invalid_key') return [locate(issue.path, `"${key}" ${issue.issues[0]?.message}`, 'key')];
-  if (issue.input === undefined && issue.code !== 'custom') return [locate(issue.path, `"${key}" is required.`, 'key')];
+  if (issue.code === 'invalid_key') return say(String(issue.issues[0]?.message), 'key');
+  if (input === undefined && issue.code !== 'custom') return say('is required.', 'key');
+  if (input === null || input === '') {
+    return typeof path.at(-1) === 'number' ? say('has an empty item.') : say('is empty. Give it a value.', 'key');
+  }
   if (issue.code === 'invalid_value') {
-    const hint = suggest(String(issue.input), issue.values.map(String));
-    return [locate(issue.path, `"${key}" cannot be ${JSON.stringify(issue.input)}. ${hint}`)];
+    return say(`cannot be ${describeValue(input)}. ${suggest(String(input), issue.values.map(String))}`);
   }
-  if (issue.code === 'invalid_type') {
-    const wanted = { array: 'a list', object: 'a map', record: 'a map', string: 'text' }[issue.expected as string];
-    const message = `"${key}" must be ${wanted ?? 'a number'}, but is ${JSON.stringify(issue.input)}.`;
-    return [locate(issue.path, message)];
-  }
-  return [locate(issue.path, `"${key}" ${issue.message.replace(/^Too (small|big): expected \w+ to/, 'must')}`)];
+  const wanted = issue.code === 'invalid_type' && issue.message.startsWith('Invalid input') && TYPES[issue.expected];
+  if (!wanted) return say(issue.message);
+  const hint = wanted === 'text' ? ' Put text in quotes if it starts with [ or {, or holds ": ".' : '';
+  return say(`must be ${wanted}, but is ${describeValue(input)}.${hint}`);
 }
 
 function offsetOf(root: unknown, path: Path, part?: 'key'): number {

@@ -2,16 +2,19 @@ import { isAbsolute, normalize } from 'node:path';
 import * as z from 'zod';
 import { agentSchema, variableName } from '../../agents/schema.ts';
 import { suggest } from '../../workflow/nearest.ts';
-import { name, oneOrMore, strict } from '../../workflow/schema.ts';
+import { count, name, numeral, oneOrMore, orEmpty, strict } from '../../workflow/schema.ts';
 import { readYaml } from '../../workflow/yaml-source.ts';
 import { LINE_FILE } from './folders.ts';
 
-// YAML reads a bare `true` or `1.0` as something other than the text that was typed.
-const text = z.preprocess((value) => (typeof value === 'boolean' ? String(value) : value), z.string().trim().min(1));
-const command = z.preprocess((value) => (typeof value === 'string' ? { run: value } : value), strict({ run: text }));
+const text = z.string().trim().min(1);
+const command = z.preprocess(
+  (value) => (typeof value === 'string' || Array.isArray(value) ? { run: value } : value),
+  strict({ run: text }),
+);
+const dollars = numeral(/^(\d+\.?\d*|\.\d+)$/, 'must be a number of dollars, such as 5 or 2.50.');
 const insideRepository = text
   .transform((path) => normalize(path).replace(/\/$/, ''))
-  .refine((path) => !isAbsolute(path) && !/^\.\.?(\/|$)/.test(path), 'must be a path inside the repository.');
+  .refine((path) => !isAbsolute(path) && !/^(\.\.?|~)(\/|$)/.test(path), 'must be a path inside the repository.');
 
 const lineSchema = strict({
   repo: text.default('..'),
@@ -24,7 +27,7 @@ const lineSchema = strict({
   personas: z.record(name, name),
   autonomy: z.enum(['manual', 'supervised', 'dark']).default('supervised'),
   deliver: z.enum(['manual', 'auto']).default('manual'),
-  budget: strict({ usd: z.number().nonnegative().default(5), attempts: z.int().positive().default(5) }).prefault({}),
+  budget: orEmpty(strict({ usd: dollars.default(5), attempts: count.default(5) })),
   sandbox: z.enum(['required', 'none']).default('required'),
   env: oneOrMore(variableName).default([]),
   copy: oneOrMore(insideRepository).default([]),
