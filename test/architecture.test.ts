@@ -5,14 +5,7 @@ import { ROOT } from './support/project.ts';
 
 const BELOW_ENGINE = ['workflow', 'artifacts', 'system', 'ledger', 'agents'];
 // Besides operations: the system's small helpers, and the means to read the state that an operation hands over.
-const SURFACE = [
-  'operations',
-  'system/errors.ts',
-  'system/text.ts',
-  'system/files.ts',
-  'workflow/state.ts',
-  'workflow/events.ts',
-];
+const SURFACE = ['operations', 'system/errors.ts', 'system/text.ts', 'system/files.ts'];
 
 /** What each folder of harness/ may import besides itself: folders, or single files. */
 const MAY_IMPORT = {

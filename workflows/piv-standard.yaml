@@ -12,7 +12,7 @@ steps:
     gate: route-plan
     next: { ask: plan, build: build }
   plan:
-    approve: Build this plan?
+    approve: Build this plan? (Ending a task's title with [audit] sends it to the Auditor.)
     reads: [tasks]
     writes: tasks
     gate: architect-pre-handoff
@@ -38,7 +38,7 @@ steps:
       crucible:
         persona: crucible
         reads: [task, diff, evidence, briefing]
-        feedback: [verdict, challenge]
+        feedback: [verdict, challenge, audit]
         writes: verdict
         gate: [crucible-pre-verdict, crucible-pre-skeptic]
         next: { cleared: skeptic, conditional: forge, vetoed: forge }
@@ -53,8 +53,9 @@ steps:
         gate: route-audit
         next: { ask: operator, audit: auditor, land: land }
       operator:
-        approve: The reviews have passed. Land this task, or send it to the Auditor?
+        approve: The Crucible and the Skeptic have passed it. Land this task, or send it to the Auditor?
         reads: [task, diff, evidence, briefing, verdict, challenge]
+        feedback: [audit]
         next: { approve: land, audit: auditor, reject: forge }
       auditor:
         persona: auditor

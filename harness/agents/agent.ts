@@ -26,6 +26,7 @@ export interface AgentCall extends Supervision {
   env: Record<string, string>;
   log: string;
   usdLeft: number;
+  notice(text: string): void;
 }
 
 export interface AgentResult {

@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import * as z from 'zod';
 import { allowedEnvironment } from '../system/environment.ts';
-import { readTail } from '../system/files.ts';
 import { runProcess } from '../system/process.ts';
 import type { AgentCall, AgentResult, ClaudeCodeAgent } from './agent.ts';
+import { adviceFor, isRefusedLogin, lastResult, lastRetry } from './claude-code-output.ts';
 
 // No CLAUDE.md, skill, hook, memory or MCP server is loaded, so nothing passes between personas.
 const FRESH_CONTEXT = ['--safe-mode', '--setting-sources', '', '--strict-mcp-config', '--no-session-persistence'];
@@ -16,66 +15,79 @@ const TOOLS = [
   '--allowedTools',
   'Bash',
 ];
-const HEADLESS = ['-p', '--output-format', 'stream-json', '--verbose'];
+const ALWAYS = ['-p', '--output-format', 'stream-json', '--verbose', ...FRESH_CONTEXT, ...TOOLS];
 
-export const CLAUDE_CODE_FLAGS = [...HEADLESS, ...FRESH_CONTEXT, ...TOOLS, '--add-dir'].filter((word) =>
-  word.startsWith('--'),
-);
+export const CLAUDE_CODE_FLAGS = [...ALWAYS, '--add-dir'].filter((word) => word.startsWith('--'));
 
 const SUBSCRIPTION_LOGIN = ['CLAUDE_CODE_OAUTH_TOKEN', 'CLAUDE_CONFIG_DIR'];
 const BILLED_LOGIN = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'CLAUDE_CODE_USE_BEDROCK', 'CLAUDE_CODE_USE_VERTEX'];
+// A gateway's key must go to that gateway, never to the default host.
+const WITH_A_KEY = ['ANTHROPIC_BASE_URL', 'ANTHROPIC_CUSTOM_HEADERS'];
+const RETRY_POLL_MS = 1000;
 
-const resultSchema = z.object({
-  type: z.literal('result'),
-  subtype: z.string().optional(),
-  is_error: z.boolean(),
-  result: z.string().optional(),
-  total_cost_usd: z.number().optional(),
-  usage: z.object({ input_tokens: z.number(), output_tokens: z.number() }).optional(),
-});
+/** The variable in `env` that makes Claude Code bill a key rather than a subscription. */
+export const billingVariable = (env: Record<string, string>) => BILLED_LOGIN.find((name) => env[name]);
 
 export async function callClaudeCode(agent: ClaudeCodeAgent, call: AgentCall): Promise<AgentResult> {
-  const env = { DISABLE_AUTOUPDATER: '1', ...allowedEnvironment(SUBSCRIPTION_LOGIN), ...call.env };
-  const billed = BILLED_LOGIN.some((name) => call.env[name]);
+  const billed = billingVariable(call.env) !== undefined;
   if (billed && call.usdLeft <= 0) return { account: '', outOfMoney: true };
   const settings = {
     '--model': agent.model,
     '--effort': agent.effort,
     '--max-budget-usd': billed && call.usdLeft.toFixed(4),
   };
-  const command: [string, ...string[]] = [
-    'claude',
-    ...HEADLESS,
-    ...FRESH_CONTEXT,
-    ...TOOLS,
+  const args = [
+    ...ALWAYS,
     ...Object.entries(settings).flatMap(([flag, value]) => (value ? [flag, value] : [])),
     ...['--add-dir', dirname(call.out), call.inputs],
   ];
-  const { how, output } = await runProcess({ ...call, command, env, cwd: call.workspace, input: call.prompt });
+  const login = allowedEnvironment([...SUBSCRIPTION_LOGIN, ...(billed ? WITH_A_KEY : [])]);
+  const { how, output } = await runWatchingRetries(call, args, { DISABLE_AUTOUPDATER: '1', ...login, ...call.env });
 
   const result = lastResult(call.log);
   const words = result ? (result.result ?? result.subtype ?? '') : output;
-  const account = `Claude Code ${how}: ${words.slice(-1500)}`;
+  const account = `Claude Code ${how}${words && `: ${words.slice(-1500)}`}`;
   const usage = result && {
     inputTokens: result.usage?.input_tokens,
     outputTokens: result.usage?.output_tokens,
     usd: result.total_cost_usd,
     billed,
   };
+  const denied = result?.permission_denials?.map(({ tool_name }) => tool_name) ?? [];
+  if (denied.length > 0) call.notice(`Claude Code's own permissions denied it ${denied.join(', ')}. See ${call.log}`);
   if (existsSync(call.out) || result?.is_error === false) return { account, usage };
-  const login =
-    "Check that `claude` is installed and logged in; an API key is passed only if the agent's `env` names it.";
   if (result?.subtype === 'error_max_budget_usd') return { account, usage, outOfMoney: true };
-  return { account, usage, unavailable: `${account}\n${login}` };
+  const status = result?.api_error_status ?? lastRetry(call.log)?.error_status;
+  return { account, usage, unavailable: `${account}\n${adviceFor(status, billed)}` };
 }
 
-function lastResult(log: string) {
-  const line = readTail(log, 1_000_000)
-    .split('\n')
-    .findLast((text) => text.startsWith('{') && text.includes('"type":"result"'));
+/** The CLI retries a failing API for three silent minutes, even when its login was refused. */
+async function runWatchingRetries(call: AgentCall, args: string[], env: Record<string, string>) {
+  const hopeless = new AbortController();
+  const timer = setInterval(() => {
+    const retry = lastRetry(call.log);
+    if (!retry) return;
+    // The first refusal may only mean that a token is due to be refreshed.
+    if (isRefusedLogin(retry.error_status) && retry.attempt > 2) hopeless.abort();
+    else
+      call.notice(
+        `Claude Code is retrying after ${retry.error_status ? `HTTP ${retry.error_status}` : 'a failed connection'}.`,
+      );
+  }, RETRY_POLL_MS);
   try {
-    return resultSchema.parse(JSON.parse(line ?? ''));
-  } catch {
-    return undefined;
+    const signal = AbortSignal.any([call.signal, hopeless.signal]);
+    return await runProcess({
+      ...call,
+      command: ['claude', ...args],
+      env,
+      signal,
+      cwd: call.workspace,
+      input: call.prompt,
+    });
+  } catch (error) {
+    if (error !== hopeless.signal.reason) throw error;
+    return { how: 'was stopped, as the API keeps refusing its login.', output: '' };
+  } finally {
+    clearInterval(timer);
   }
 }

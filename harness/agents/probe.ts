@@ -2,7 +2,7 @@ import { execa } from 'execa';
 import { allowedEnvironment } from '../system/environment.ts';
 import { messageOf } from '../system/errors.ts';
 import type { Agent, ModelServerAgent } from './agent.ts';
-import { CLAUDE_CODE_FLAGS } from './claude-code.ts';
+import { billingVariable, CLAUDE_CODE_FLAGS } from './claude-code.ts';
 
 const TIMEOUT_MS = 10_000;
 
@@ -12,7 +12,7 @@ export interface Probe {
 }
 
 /** Finds out what it can about an agent with no model call. */
-export async function probeAgent(agent: Agent): Promise<Probe> {
+export async function probeAgent(agent: Agent, lineVariables: string[]): Promise<Probe> {
   switch (agent.use) {
     case 'inbox':
       return { ok: true, detail: 'a person or a separate session answers' };
@@ -36,7 +36,11 @@ export async function probeAgent(agent: Agent): Promise<Probe> {
       const lacking = CLAUDE_CODE_FLAGS.filter((flag) => !stdout.includes(flag));
       if (lacking.length > 0)
         return { ok: false, detail: `this Claude Code lacks ${lacking.join(', ')}. Run \`claude update\`.` };
-      return { ok: true, detail: 'Claude Code takes the flags it needs; its login was not tried' };
+      const key = billingVariable(allowedEnvironment([...lineVariables, ...agent.env]));
+      return {
+        ok: true,
+        detail: `Claude Code, ${key ? `billing through ${key}` : 'on your own login, with no API key passed'} (not tried)`,
+      };
     }
     case 'openai-compatible':
       return probeServer(agent);

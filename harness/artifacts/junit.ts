@@ -11,7 +11,8 @@ interface Element {
 const isSuite = ({ tag }: Element) => tag === 'testsuite' || tag === 'testsuites';
 const isFailure = ({ tag }: Element) => tag === 'failure' || tag === 'error';
 const isFailed = ({ status }: ReportedCase) => status === 'failed';
-const messageOf = ({ attributes, text }: Element) => attributes.message?.trim() || text;
+// XML cannot hold an escape character, so pytest spells its colour codes out.
+const messageOf = ({ attributes, text }: Element) => (attributes.message?.trim() || text).replace(/#x1B\[[\d;]*m/g, '');
 // `node --test` escapes a quotation mark twice.
 const nameOf = ({ attributes }: Element) => (attributes.name ?? '').replaceAll('&quot;', '"');
 const refuse = (problem: string): Reading => ({ cases: [], problems: [problem] });

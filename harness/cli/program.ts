@@ -31,7 +31,10 @@ export function buildProgram(): Command {
 }
 
 function addVerb(program: Command, verb: Verb): void {
-  const command = program.command(verb.usage).description(verb.summary);
+  const command = program
+    .command(verb.usage)
+    .description(verb.summary)
+    .allowUnknownOption(verb.passesOptionsOn ?? false);
   for (const [flags, help] of Object.entries(verb.options ?? {})) command.option(flags, help);
   command
     .option(...LINE)

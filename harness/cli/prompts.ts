@@ -1,7 +1,7 @@
 import * as clack from '@clack/prompts';
 import { execa } from 'execa';
 import type { Choice } from '../operations/operation.ts';
-import type { Waiting } from '../operations/standing.ts';
+import type { Waiting } from '../operations/waiting.ts';
 import { ExpectedError } from '../system/errors.ts';
 import { showDraft } from './show/standing.ts';
 import { asText } from './style.ts';
@@ -12,7 +12,7 @@ const required = (text?: string) => (text?.trim() ? undefined : 'Type something,
 
 export async function decide(question: Waiting, details: string, signal: AbortSignal): Promise<Choice | undefined> {
   if (question.kind !== 'decision') return undefined;
-  const { draft, task, refusal } = question;
+  const { draft, task, lead } = question;
   const show = (text?: string) => text && output.write(`\n${asText(text)}\n`);
   const options = [
     ...question.choices.map((value) => ({ value, label: LABELS[value] })),
@@ -20,7 +20,7 @@ export async function decide(question: Waiting, details: string, signal: AbortSi
     { value: 'later', label: 'Decide later' },
   ] as const;
   show(showDraft(question));
-  show(refusal && `Your edit was refused. ${refusal}`);
+  if (!draft) show(lead);
   while (!signal.aborted) {
     const message = asText(`${task ? `${task}: ` : ''}${question.text}`);
     const choice = await clack.select<string>({ message, options: [...options], output, signal });

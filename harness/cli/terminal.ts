@@ -1,5 +1,6 @@
 import { type Narration, narrate } from '../operations/narrate.ts';
 import type { Surface } from '../operations/operation.ts';
+import { activitiesOf, gateResultOf } from '../operations/progress.ts';
 import { EXIT, ExpectedError } from '../system/errors.ts';
 import { shellWord } from '../system/text.ts';
 import { LiveLine } from './live-line.ts';
@@ -23,8 +24,9 @@ export class Terminal {
       signal: this.#interrupt.signal,
       onEntry: (entry, state) => {
         const narration = narrate(entry, state);
-        this.#live.follow(entry, state);
-        if (narration && !narration.minor) this.#progress(narration);
+        const isNews = narration && !narration.minor;
+        if (this.#live.isShown) this.#live.update(activitiesOf(state), isNews ? gateResultOf(entry) : undefined);
+        if (isNews) this.#progress(narration);
       },
       notice: (text) => {
         if (!this.#noticed.has(text)) this.#progress({ tone: 'plain', text });

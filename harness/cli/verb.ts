@@ -8,6 +8,8 @@ export interface Verb<Report = unknown> {
   summary: string;
   example: string;
   options?: Record<string, string>;
+  /** Options that it does not know are arguments, for another program. */
+  passesOptionsOn?: boolean;
   /** An operation is loaded only when it is run. */
   load(): Promise<{ default: Operation<Report> }>;
   show(report: NoInfer<Report>, terminal: Terminal): string;

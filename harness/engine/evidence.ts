@@ -17,6 +17,9 @@ export function renderEvidence(tree: string, { ok, tests, commands }: Verified):
   return `${[heading, origin, ...commands.map(renderCommand)].join('\n\n')}\n`;
 }
 
+const lastLines = (text: string, length: number) =>
+  text.length > length ? text.slice(-length).replace(/^.*\n/, '') : text;
+
 function renderCommand({ role, command, problem, how, cases, failures, output }: CommandResult): string {
   const listed = failures
     .slice(0, LISTED_FAILURES)
@@ -29,7 +32,7 @@ function renderCommand({ role, command, problem, how, cases, failures, output }:
     role === 'verify' && !cases && 'It writes no report, so only its exit code is known.',
     known > 0 && `Failures allowed by known_failures: ${known}.`,
     listed.length > 0 && `Failed tests:\n${fenced([...listed, ...more].join('\n'))}`,
-    output && `End of its output:\n${fenced(output.slice(problem ? -6000 : -1000))}`,
+    output && `End of its output:\n${fenced(lastLines(output, problem ? 6000 : 1000))}`,
   ]
     .filter(Boolean)
     .join('\n\n');

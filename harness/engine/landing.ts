@@ -63,9 +63,17 @@ async function land(turn: Turn, message: string): Promise<void> {
 function trailersOf({ run, frame: { scope } }: Turn): string {
   const { size, root } = run.ledger.head();
   const receipts = [...scope.receipts.values()]
-    .filter((receipt) => receipt.agent && !staleness(run.state, run.bundle, scope, receipt))
-    .map((receipt) => `Factory-Receipt: ${describeReceipt(receipt)}`);
-  return [`Factory-Run: ${run.id}`, ...receipts, `Factory-Ledger: ${size}:${root}`].join('\n');
+    .filter(({ agent }) => agent)
+    .map((receipt) => {
+      const age = staleness(run.state, run.bundle, scope, receipt) ? ', now stale' : '';
+      return `Factory-Receipt: ${describeReceipt(receipt)}${age}`;
+    });
+  return [
+    `Factory-Run: ${run.id}`,
+    `Factory-Goal: ${run.state.start.title}`,
+    ...receipts,
+    `Factory-Ledger: ${size}:${root}`,
+  ].join('\n');
 }
 
 /** Ticks a task list that lives in the repository. That is a commit of its own, so the task's tree is the verified one. */

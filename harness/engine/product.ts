@@ -34,13 +34,13 @@ export function readAnswer(turn: Turn, path: string, account = ''): Answer | und
   const name = turn.step.writes;
   if (!name) return undefined;
   const why = unreadable(path);
-  if (why) return { fault: `There is no ${name} to judge: ${why}. It must be written to ${path}.\n${account}` };
+  if (why) return { fault: `There is no ${name} file to judge: ${why}. It must be written to ${path}.\n${account}` };
   const text = readText(path);
   try {
     return normalise(turn, text);
   } catch (error) {
     if (!(error instanceof MalformedError)) throw error;
-    return { fault: `The ${name} is malformed: ${error.message}\n\nIt read:\n\n${fenced(text.slice(0, 20_000))}` };
+    return { fault: `The ${name} file is malformed: ${error.message}\n\nIt read:\n\n${fenced(text.slice(0, 20_000))}` };
   }
 }
 

@@ -93,8 +93,17 @@ export class Run {
   siteFor(frame: Frame, signal: AbortSignal): Site {
     const logFor = (name: string) =>
       join(this.folder, 'logs', `${this.ledger.head().size}-${slug(placeOf(frame))}-${name}-${++this.#logs}.log`);
+    const notice = (text: string) => this.observer.notice(`${placeOf(frame)}: ${text}`);
     const { line, repository } = this;
-    return { line, repository, config: this.bundle.config, signal, groups: join(this.folder, 'processes'), logFor };
+    return {
+      line,
+      repository,
+      config: this.bundle.config,
+      signal,
+      groups: join(this.folder, 'processes'),
+      logFor,
+      notice,
+    };
   }
 
   close(): void {

@@ -62,7 +62,8 @@ async function measure(site: Site, checkout: Checkout, role: CommandResult['role
     const failures = failed.filter(({ id, name }) => !known.includes(id) && !known.includes(name));
 
     let problem: string | undefined;
-    if (failures.length > 0) problem = `${ending.how} with ${plural(failures.length, 'failed test')}`;
+    if (failures.length > 0)
+      problem = `${ending.how} with ${plural(failures.length, 'failed test')}: ${firstFew(failures)}`;
     else if (report?.problems.length)
       problem = `${ending.how}, and its report is no proof: ${report.problems.join(' ')}`;
     // Known failures explain a runner's non-zero exit, but not its death.
@@ -72,6 +73,9 @@ async function measure(site: Site, checkout: Checkout, role: CommandResult['role
     remove(folder);
   }
 }
+
+const firstFew = (cases: TestCase[]) =>
+  [...cases.slice(0, 3).map(({ id }) => id.slice(0, 120)), ...(cases.length > 3 ? ['…'] : [])].join('; ');
 
 function readReports(path: string): { cases: TestCase[]; problems: string[] } {
   const isFolder = existsSync(path) && statSync(path).isDirectory();

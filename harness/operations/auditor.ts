@@ -6,7 +6,7 @@ import { makeFolder, makeIgnoredFolder } from '../system/files.ts';
 import { installed } from '../system/installation.ts';
 import { inLine, operation } from './operation.ts';
 
-const agent = z.enum(['claude-code', 'codex', 'gemini-cli']);
+const agent = z.enum(['claude-code', 'codex', 'gemini-cli'], 'choose claude-code, codex or gemini-cli.');
 
 /** Hands the terminal to a separate agent session that answers the Auditor's requests. */
 export default operation({ ...inLine, agent, args: z.array(z.string()).default([]) }, async (input, { cwd }) => {

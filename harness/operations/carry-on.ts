@@ -6,7 +6,8 @@ import { ExpectedError } from '../system/errors.ts';
 import { lockHolder } from '../system/lock.ts';
 import { activeFrames } from '../workflow/state.ts';
 import type { Operator, Surface } from './operation.ts';
-import { type Standing, standingOf, type Waiting } from './standing.ts';
+import { type Standing, standingOf } from './standing.ts';
+import type { Waiting } from './waiting.ts';
 
 /** Takes a run's lock for `use`, or refuses and names the holder. */
 export async function withRun<T>(record: RunRecord, surface: Surface, use: (run: Run) => Promise<T>): Promise<T> {

@@ -22,7 +22,14 @@ export default operation(inLine, async (input, { cwd, signal, notice }) => {
   const pool = new CheckoutPool();
   try {
     const verified = await pool.lend({ line, repository }, 'judge', async (checkout) => {
-      const site = { line, config, repository, signal, logFor: (name: string) => join(checkout.home, `${name}.log`) };
+      const site = {
+        line,
+        config,
+        repository,
+        signal,
+        notice,
+        logFor: (name: string) => join(checkout.home, `${name}.log`),
+      };
       return runVerification(site, checkout, [], await prepare(site, checkout, head.commit));
     });
     const commands = verified.commands.map(({ role, command, exitCode, problem, failures }) => ({

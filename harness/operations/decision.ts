@@ -25,7 +25,13 @@ export function answerDecision(input: Input, { choice, why }: Choice, surface: S
     const { run, state, reason, next } = standingOf(record);
     const hint = `Try: dark-factory ${next[0]?.command}`;
     throw new UsageError(
-      [`There is no decision to answer: run ${run} is ${state}.`, reason, hint].filter(Boolean).join('\n'),
+      [
+        `There is no decision to answer: run ${run} is ${state === 'waiting' ? 'waiting for an inbox' : state}.`,
+        reason,
+        hint,
+      ]
+        .filter(Boolean)
+        .join('\n'),
     );
   }
   if (another)

@@ -17,7 +17,7 @@ import { beginRun } from './start/begin.ts';
 import { planRun } from './start/plan.ts';
 
 /** Runs assembly-lines/demo in a new temporary folder, which is left there to be looked at. */
-export default operation({ name: z.enum(['piv']).default('piv') }, async (_input, surface) => {
+export default operation({ name: z.enum(['piv'], 'the only demo is piv.').default('piv') }, async (_input, surface) => {
   const source = installed('assembly-lines', 'demo');
   const home = realpathSync(mkdtempSync(join(tmpdir(), 'dark-factory-demo-')));
   const project = join(home, 'project');

@@ -63,9 +63,12 @@ async function* examine(input: { line?: string; workflow?: string }, surface: Su
   );
   for (const [name, agent] of Object.entries(config.agents)) {
     if (!Object.values(config.personas).includes(name)) continue;
-    const probe = await probeAgent(agent);
+    const probe = await probeAgent(agent, config.env);
     yield finding(`agent ${name}`, probe.ok, probe.detail);
   }
+  const named = [config, ...Object.values(config.agents)].flatMap(({ env }) => env);
+  const unset = [...new Set(named)].filter((name) => !process.env[name]);
+  if (unset.length > 0) yield finding('env', false, `named in line.yaml, but not set: ${unset.join(', ')}`, 'note');
   const isCounted = config.verify.some(({ run }) => run.includes('DF_REPORT'));
   const reports = isCounted
     ? 'verify writes a report; `dark-factory check` tries it'

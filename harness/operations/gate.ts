@@ -52,23 +52,30 @@ export default operation(shape, async (input, surface) => {
   const step = {
     gate: name,
     with: given,
+    reads: ['diff', ...(input.tasks ? ['task'] : [])],
     next,
     ...(input.artifact && { persona: 'forge', writes: judges ?? 'artifact' }),
   };
-  sources.files[workflowFile('by-hand')] = JSON.stringify({ name: 'by-hand', steps: { [name]: step } });
+  sources.files[workflowFile('by-hand')] = JSON.stringify({
+    name: 'by-hand',
+    inputs: ['task'],
+    steps: { [name]: step },
+  });
   const bundle = new Bundle(sources, 'by-hand');
   const repository = await repositoryOf(line, bundle.config);
   const hasParent = await findRevision(repository, 'HEAD^');
   const candidate = await resolveRange(repository, input.range ?? (hasParent ? 'HEAD' : 'HEAD..HEAD'));
   const base = { branch: 'HEAD', commit: candidate.commit, tree: candidate.tree };
 
+  const task = input.tasks ? chosenTask(cwd, input.tasks, input.task) : undefined;
+  const inputs: Record<string, string> = task ? { task: task.source } : {};
   const folder = mkdtempSync(join(tmpdir(), 'dark-factory-gate-'));
-  const plan = { line, bundle, repository, base, candidate, jobs: 1, title: name, inputs: {} };
+  const plan = { line, bundle, repository, base, candidate, jobs: 1, title: name, inputs };
   try {
     return await closing(await openLedger(plan, folder, '0-by-hand', { ...surface, onEntry() {} }), async (run) => {
       const frame = run.state.root;
       const turn = { run, frame, site: run.siteFor(frame, run.signal), step: stepOf(bundle, frame) };
-      if (input.tasks) frame.scope.item = itemOf(run.blobs, chosenTask(cwd, input.tasks, input.task));
+      if (task) frame.scope.item = itemOf(run.blobs, task);
       run.append({ type: 'step.started', frame: frame.id, step: name, attempt: 1 });
       if (input.artifact) await recordWork(turn, {}, readAnswer(turn, readDocument(cwd, input.artifact).path));
       const judgement = await runGates(turn);

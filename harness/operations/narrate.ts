@@ -19,11 +19,12 @@ function placeIn(state: RunState, id: string, step?: string): string {
 
 const say = (tone: Narration['tone'], text: string, minor?: boolean): Narration => ({ tone, text, minor });
 
-/** A valid result can still be unwelcome: one that leads to a step met earlier sends the work back. */
+/** A valid result can still be unwelcome: one that leads to an earlier agent's step sends the work back. */
 function toneOf({ frame, receipt, to }: EntryOf<'step.passed'>, state: RunState): Narration['tone'] {
   if (to === FAILED) return 'bad';
-  const steps = (state.frames.get(frame) as Frame).scope.history.map((name) => name.split('.')[0]);
-  return steps.slice(0, steps.indexOf(receipt.step)).includes(to) ? 'back' : 'good';
+  const { history, receipts } = (state.frames.get(frame) as Frame).scope;
+  const steps = history.map((name) => name.split('.')[0]);
+  return receipts.get(to)?.agent && steps.slice(0, steps.indexOf(receipt.step)).includes(to) ? 'back' : 'good';
 }
 
 export function narrate(entry: Entry, state: RunState): Narration | undefined {
@@ -53,14 +54,16 @@ export function narrate(entry: Entry, state: RunState): Narration | undefined {
     }
     case 'step.verified': {
       const { problems, tests } = entry.verification;
-      const result = problems.length > 0 ? problems.join('; ') : `passed, with ${plural(tests.total, 'test')}`;
-      return say(problems.length > 0 ? 'bad' : 'good', `${at()}: verification ${result}`, true);
+      const result = problems.length > 0 ? problems.join('; ') : `green, with ${plural(tests.passed, 'test')} passing`;
+      return say(problems.length > 0 ? 'bad' : 'good', `${at()}: checks: ${result}`, true);
     }
     case 'step.refused':
       return say('bad', `${at()}: refused by ${entry.gate}. ${entry.summary}`);
     case 'step.passed': {
       const { step, outcome, agent, artifact, depends } = entry.receipt;
       const ranScripts = Object.keys(depends).some((part) => part.startsWith('gates/'));
+      // A caller only repeats what its child has just said.
+      if (entry.note && !ranScripts) return undefined;
       const isNews = agent || artifact || (ranScripts && (entry.note || outcome === PLAIN_OUTCOME));
       const note = entry.reused
         ? ' (its receipt is still fresh)'

@@ -1,6 +1,7 @@
 import { numberOf } from '../engine/runs.ts';
 import { entriesTo, type Frame, type RunState } from '../workflow/state.ts';
-import type { Standing, Waiting } from './standing.ts';
+import type { Standing } from './standing.ts';
+import type { Waiting } from './waiting.ts';
 
 export interface NextCommand {
   /** The words after `dark-factory`. */
@@ -49,7 +50,7 @@ function whileWaiting(one: Waiting, isOneOfMany: boolean, offer: Offer): NextCom
     ];
   }
   const offers = {
-    approve: offer('approve', one.draft ? `go on (you may edit ${one.draft} first)` : 'go on', task),
+    approve: offer('approve', one.draft ? `go on (you may edit ${one.draft} first)` : 'accept it', task),
     audit: offer('audit', 'send it to the Auditor', task),
     reject: offer('reject', 'send it back', `${task} --why "REASON"`),
   };
@@ -64,7 +65,7 @@ function whileParked(state: RunState, offer: Offer): NextCommand[] {
     return [offer('log', 'see each attempt'), offer('resume', 'allow two more', ` --attempts ${more}`), giveUp];
   }
   if (cause === 'money')
-    return [offer('resume', 'raise the budget', ` --usd ${Math.ceil(state.spent.billedUsd) + 5}`), giveUp];
+    return [offer('resume', 'raise the budget', ` --usd ${Math.ceil(state.spent.billedUsd * 2) || 1}`), giveUp];
   if (cause === 'paused') return [offer('resume', 'carry on'), giveUp];
   return [
     offer('resume', cause === 'time' ? 'try again' : 'try again, once the cause is mended'),

@@ -2,7 +2,8 @@ import * as z from 'zod';
 import type { Observer } from '../engine/run.ts';
 import { UsageError } from '../system/errors.ts';
 import type { Decision } from '../workflow/flow.ts';
-import type { Standing, Waiting } from './standing.ts';
+import type { Standing } from './standing.ts';
+import type { Waiting } from './waiting.ts';
 
 export interface Choice {
   choice: Decision;

@@ -1,13 +1,11 @@
 import type { Line } from '../engine/line/folders.ts';
 import { viewPath } from '../engine/view-paths.ts';
-import type { Question } from '../workflow/events.ts';
 import { activeFrames, type Frame, type RunState, type Task } from '../workflow/state.ts';
 import { type NextCommand, nextCommands } from './next-commands.ts';
+import { describeWaiting, type Waiting, waitingAt } from './waiting.ts';
 
 export type State = 'running' | 'interrupted' | 'waiting' | 'parked' | 'done' | 'failed' | 'aborted';
 export type TaskState = State | 'pending' | 'blocked';
-
-export type Waiting = Question & { step: string; task?: string; refusal?: string };
 
 /** Where a run stands: what `status`, and every verb that carries a run on, reports. */
 export interface Standing {
@@ -67,15 +65,6 @@ function stateOf(state: RunState, frames: Frame[], isOwned: boolean): State {
   if (state.parked) return 'parked';
   if (allWait(frames)) return 'waiting';
   return isOwned ? 'running' : 'interrupted';
-}
-
-function waitingAt({ attempt, step, scope, refusal }: Frame): Waiting[] {
-  return attempt?.question ? [{ ...attempt.question, step, task: scope.item?.id, refusal: refusal?.summary }] : [];
-}
-
-function describeWaiting(one: Waiting): string {
-  const text = one.kind === 'decision' ? one.text : `Waiting for the ${one.persona} to answer ${one.path}`;
-  return `${one.task ? `${one.task}: ` : ''}${text}${one.refusal ? `\nThe last answer was refused. ${one.refusal}` : ''}`;
 }
 
 function reasonOf(state: RunState, overall: State, waiting: Waiting[]): string | undefined {

@@ -7,9 +7,9 @@ import { findLine, type Line } from '../engine/line/folders.ts';
 import { readMail } from '../engine/mail.ts';
 import { Run } from '../engine/run.ts';
 import { hasStarted, type RunRecord, readRun, runNumbers } from '../engine/runs.ts';
-import { type Drop, fileDrop, readDrops, rejectDrop } from '../system/drops.ts';
+import { type Drop, fileDrop, listDrops, readDrops, rejectDrop } from '../system/drops.ts';
 import { ExpectedError } from '../system/errors.ts';
-import { listFolder, makeIgnoredFolder } from '../system/files.ts';
+import { makeIgnoredFolder } from '../system/files.ts';
 import { FolderWatch } from '../system/folder-watch.ts';
 import { tryLock } from '../system/lock.ts';
 import { activeFrames, deadlineOf, isOver } from '../workflow/state.ts';
@@ -95,7 +95,7 @@ function mayMove(record: RunRecord): boolean {
   const { state, waiting } = standingOf(record);
   if (record.owner || state !== 'waiting') return state === 'interrupted';
   const hasNews = (one: (typeof waiting)[number]) =>
-    one.kind === 'inbox' && (!existsSync(one.path) || listFolder(one.answerIn).some((name) => /\.md$/i.test(name)));
+    one.kind === 'inbox' && (!existsSync(one.path) || listDrops(one.answerIn).length > 0);
   const isLate = activeFrames(record.state.root).some((frame) => deadlineOf(frame) <= Date.now());
   return isLate || waiting.some(hasNews) || readMail(record.folder).length > 0;
 }

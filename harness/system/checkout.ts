@@ -77,6 +77,8 @@ export class Checkout {
   async snapshot(): Promise<string> {
     this.#clean = undefined;
     remove(`${this.#index}.lock`);
+    // Starting afresh lets go of a file that an earlier snapshot held and that is ignored now.
+    if (this.notes.origin) await this.#git(['read-tree', '--reset', this.notes.origin]);
     await this.#stage();
     return this.#git(['write-tree']);
   }

@@ -21,11 +21,16 @@ export function unreadable(path: string): string | undefined {
 
 const changedAt = (path: string) => lstatSync(path, { throwIfNoEntry: false })?.mtimeMs;
 
-/** The documents in `folder` whose writers have stopped, oldest first. Editors' own files are passed over. */
-export async function readDrops(folder: string, extensions = /\.md$/i): Promise<Drop[]> {
-  const found = listFolder(folder)
+/** The paths of the documents in `folder`. Editors' own files are passed over. */
+export const listDrops = (folder: string, extensions = /\.md$/i): string[] =>
+  listFolder(folder)
     .filter((name) => extensions.test(name) && !/^[.#~]|\.rejected\.txt$/.test(name))
-    .map((name) => ({ path: join(folder, name), at: changedAt(join(folder, name)) ?? 0 }))
+    .map((name) => join(folder, name));
+
+/** The documents whose writers have stopped, oldest first. */
+export async function readDrops(folder: string, extensions?: RegExp): Promise<Drop[]> {
+  const found = listDrops(folder, extensions)
+    .map((path) => ({ path, at: changedAt(path) ?? 0 }))
     .sort((a, b) => a.at - b.at);
   const youngest = Date.now() - (found.at(-1)?.at ?? 0);
   if (youngest < SETTLE_MS) await sleep(Math.min(SETTLE_MS, SETTLE_MS - youngest));
@@ -40,9 +45,12 @@ export async function readDrops(folder: string, extensions = /\.md$/i): Promise<
 
 const reasonFile = (path: string) => `${path}.rejected.txt`;
 
+export const whyRejected = (path: string): string | undefined =>
+  existsSync(reasonFile(path)) ? readText(reasonFile(path)).trim() : undefined;
+
 /** Leaves the drop where its author can correct it, with the reason beside it. True if the reason is new. */
 export function rejectDrop(path: string, why: string): boolean {
-  const isNew = !existsSync(reasonFile(path)) || readText(reasonFile(path)) !== `${why}\n`;
+  const isNew = whyRejected(path) !== why.trim();
   if (isNew) writeWhole(reasonFile(path), `${why}\n`);
   return isNew;
 }

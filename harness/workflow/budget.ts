@@ -10,6 +10,6 @@ export const isOverBudget = (state: RunState, rules: Rules): boolean =>
 export const overBudget = (state: RunState, rules: Rules, frame: Frame): RunEvent => ({
   type: 'run.parked',
   cause: 'money',
-  reason: `The run has spent $${state.spent.billedUsd.toFixed(2)} of its $${budgetOf(state, rules)} budget.`,
+  reason: `The run has spent $${state.spent.billedUsd.toFixed(2)} of its $${budgetOf(state, rules).toFixed(2)} budget.`,
   frame: frame.id,
 });

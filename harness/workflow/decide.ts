@@ -1,7 +1,7 @@
 import { isOverBudget, overBudget } from './budget.ts';
 import type { Receipt, RunEvent } from './events.ts';
 import { fanOut } from './fan-out.ts';
-import type { Flow, Step } from './flow.ts';
+import { type Flow, isStatus, type Step } from './flow.ts';
 import { firstStep, receiptStep, rewindTo, stepAfter } from './machine.ts';
 import { flowOf, issueReceipt, type Rules, staleness, stepOf, unmet } from './receipts.ts';
 import { activeFrames, childId, entriesTo, type Frame, isOver, lineage, placeOf, type RunState } from './state.ts';
@@ -30,15 +30,18 @@ export function decide(state: RunState, rules: Rules, busy: ReadonlySet<Frame> =
     if (step.kind === 'each') {
       if (!attempt.items) return [{ do: 'list', frame }];
       const { start, result } = fanOut(frame, Math.min(step.limit ?? state.start.jobs, state.start.jobs));
+      if (result?.outcome === 'done' && step.gate.length > 0) return [{ do: 'judge', frame }];
       if (result) return record(passWith(state, rules, frame, result.outcome, result.note));
       return start ? record(opening(frame, step, start)) : [...frame.children.values()].flatMap(visit);
     }
     if (step.kind === 'call') {
       const child = frame.children.get(childId(frame));
       if (!child) return record(opening(frame, step));
+      if (child.end?.status === 'done' && step.gate.length > 0) return [{ do: 'judge', frame }];
       if (child.end) {
         const { outcome, status, reason } = child.end;
-        return record(passWith(state, rules, frame, Object.hasOwn(step.routes, outcome) ? outcome : status, reason));
+        const isRouted = !isStatus(outcome) && Object.hasOwn(step.routes, outcome);
+        return record(passWith(state, rules, frame, isRouted ? outcome : status, reason));
       }
       // A repin can stale the caller's receipts while the called workflow is under way.
       const untouched = !attempt.changedCode && !activeFrames(child).some((inner) => busy.has(inner));
@@ -65,7 +68,7 @@ function arrive(state: RunState, rules: Rules, frame: Frame, step: Step): Action
 
   const used = entriesTo(frame);
   if (used >= capOf(state, rules, step)) {
-    const last = frame.refusal ? ` ${frame.refusal.gate} refused the last: ${frame.refusal.summary}` : '';
+    const last = frame.refusal ? ` The last was refused by ${frame.refusal.gate}. ${frame.refusal.summary}` : '';
     const reason = `${placeOf(frame)} has used ${used === 1 ? 'its 1 attempt' : `all ${used} attempts`}.${last}`;
     return record({ type: 'run.parked', cause: 'attempts', reason, frame: frame.id });
   }

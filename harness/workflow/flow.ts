@@ -5,6 +5,9 @@ export const DONE = '$done';
 export const FAILED = '$failed';
 export const isEnd = (target: string) => target === DONE || target === FAILED;
 
+/** The outcomes that say only how a child workflow ended. */
+export const isStatus = (outcome: string) => outcome === 'done' || outcome === 'failed';
+
 export const DECISIONS = ['approve', 'reject', 'audit'] as const;
 export type Decision = (typeof DECISIONS)[number];
 

@@ -1,4 +1,4 @@
-import type { Candidate, Entry, EntryOf, Item } from './events.ts';
+import type { Candidate, Entry, EntryOf, Item, Usage } from './events.ts';
 import { DONE, ITEM_INPUT, isEnd } from './flow.ts';
 import { type Attempt, childId, entriesTo, type Frame, lineage, ROOT, type RunState, type Scope } from './state.ts';
 
@@ -84,7 +84,7 @@ function applyToFrame(state: RunState, frame: Frame, entry: FrameEntry): void {
       attempt.question = entry.question;
       break;
     case 'step.spent':
-      state.spent[entry.usage.billed ? 'billedUsd' : 'notionalUsd'] += entry.usage.usd ?? 0;
+      spend(state, entry.usage);
       break;
     case 'step.worked':
       // An answer that came in time is not lost to the time it waited to be read.
@@ -102,7 +102,7 @@ function applyToFrame(state: RunState, frame: Frame, entry: FrameEntry): void {
       scope.verification = entry.verification;
       break;
     case 'step.refused':
-      frame.attempt = undefined;
+      moveTo(frame, frame.step);
       frame.refusal = { gate: entry.gate, feedback: entry.feedback, summary: entry.summary };
       if (entry.final) {
         frame.end = {
@@ -151,6 +151,11 @@ function repin(state: RunState, { bundle, changed }: EntryOf<'run.repinned'>): v
   }
 }
 
+function spend({ spent }: RunState, { billed, usd = 0 }: Usage): void {
+  const kind = billed ? 'billedUsd' : 'notionalUsd';
+  spent[kind] = Number((spent[kind] + usd).toFixed(8));
+}
+
 function restartClock({ clock }: Attempt, { at }: Entry): void {
   if (clock) clock.deadline = Date.parse(at) + clock.ms;
 }
@@ -193,12 +198,13 @@ function pass(frame: Frame, { receipt, to, note }: EntryOf<'step.passed'>): void
   frame.keep = frame.keep.filter((step) => step !== receipt.step);
   const cause = [...frame.children.values()].find(({ end }) => end?.status === 'failed')?.end?.cause ?? receipt.outcome;
   moveTo(frame, isEnd(to) ? frame.step : to);
+  frame.lead = note;
   if (isEnd(to)) frame.end = { status: to === DONE ? 'done' : 'failed', outcome: receipt.outcome, cause, reason: note };
 }
 
 function moveTo(frame: Frame, step: string): void {
   for (const child of frame.children.values()) moveTo(child, child.step);
-  Object.assign(frame, { step, attempt: undefined, refusal: undefined, children: new Map() });
+  Object.assign(frame, { step, attempt: undefined, refusal: undefined, lead: undefined, children: new Map() });
 }
 
 function replaceCandidate(scope: Scope, candidate: Candidate): void {

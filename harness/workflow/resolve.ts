@@ -2,6 +2,7 @@ import {
   actionFile,
   type Flow,
   gateFile,
+  gateHeader,
   gateOutcomes,
   isEnd,
   PLAIN_OUTCOME,
@@ -66,7 +67,14 @@ export function resolveWorkflow(files: Files, root: string): { flow?: Flow; prob
     const before = problems.length;
     const kind = kindOf(source);
     problems.push(...shapeProblems(id, kind, source, locate));
-    for (const [index, gate] of source.gate.entries()) exists(['gate', index], 'gate', gate, gateFile);
+    for (const [index, gate] of source.gate.entries()) {
+      exists(['gate', index], 'gate', gate, gateFile);
+      const [judged = source.writes] = gateHeader(files[gateFile(gate)] ?? '', 'artifact') ?? [];
+      if (judged === source.writes) continue;
+      problems.push(
+        locate(['gate', index], `The gate "${gate}" judges its step's artifact, and needs "writes: ${judged}".`),
+      );
+    }
     if (source.persona) exists(['persona'], 'persona', source.persona, protocolFile);
     if (source.run) exists(['run'], 'action', source.run, actionFile);
 

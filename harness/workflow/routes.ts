@@ -1,4 +1,4 @@
-import { DECISIONS, DONE, endings, FAILED, PLAIN_OUTCOME, type Step } from './flow.ts';
+import { DECISIONS, DONE, endings, FAILED, isStatus, PLAIN_OUTCOME, type Step } from './flow.ts';
 import { suggest } from './nearest.ts';
 import type { Problem } from './problem.ts';
 
@@ -18,15 +18,20 @@ interface Outcomes {
 function outcomesOf(step: Unrouted, gateOutcomes: string[]): Outcomes {
   if (step.kind === 'approve')
     return { required: ['approve'], optional: [...DECISIONS], plain: 'approve', failing: 'reject' };
-  if (step.kind !== 'call' && step.kind !== 'each') {
-    return { required: gateOutcomes, optional: [], plain: gateOutcomes.length === 1 ? gateOutcomes[0] : undefined };
-  }
+  const byGate = {
+    required: gateOutcomes,
+    optional: [],
+    plain: gateOutcomes.length === 1 ? gateOutcomes[0] : undefined,
+  };
+  if (step.kind !== 'call' && step.kind !== 'each') return byGate;
+  const failures = ['failed', ...(step.kind === 'call' && step.child ? endings(step.child, FAILED) : [])];
+  if (step.gate.length > 0) return { ...byGate, optional: failures, failing: 'failed' };
   const whole = { optional: ['done', 'failed'], plain: 'done', fallback: 'done', failing: 'failed' };
   if (step.kind === 'each' || !step.child) return { ...whole, required: ['done'] };
   return {
     ...whole,
     required: endings(step.child, DONE),
-    optional: [...whole.optional, ...endings(step.child, FAILED)],
+    optional: ['done', ...failures],
   };
 }
 
@@ -43,7 +48,12 @@ export function routesOf(step: Unrouted, gateOutcomes: string[], problems: Probl
       const undeclared = gateOutcomes[0] === PLAIN_OUTCOME && required === gateOutcomes;
       const hint = undeclared ? `Declare it in the last gate: "# outcomes: ${Object.keys(given).join(' ')}".` : '';
       report([outcome], `Step "${step.id}" never has the outcome "${outcome}". ${hint || suggest(outcome, possible)}`);
-    } else if (step.child && [DONE, FAILED].every((end) => step.child && endings(step.child, end).includes(outcome))) {
+    } else if (
+      step.child &&
+      !isStatus(outcome) &&
+      required.includes(outcome) &&
+      endings(step.child, FAILED).includes(outcome)
+    ) {
       report([outcome], `"${outcome}" ends ${step.child.name} both well and badly. Route "done" and "failed" instead.`);
     }
   }

@@ -76,6 +76,8 @@ export interface Frame {
   scope: Scope;
   step: string;
   attempt?: Attempt;
+  /** What the gate that led to this step printed. */
+  lead?: string;
   refusal?: { gate: string; feedback: Hash; summary: string };
   /** Steps whose receipts were still fresh at a rewind, and need not be earned again. */
   keep: string[];

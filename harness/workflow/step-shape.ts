@@ -12,8 +12,8 @@ const IDLE_KEYS: Record<StepKind, (keyof StepSource)[]> = {
   persona: ['limit'],
   run: ['limit'],
   approve: ['edits', 'limit'],
-  call: ['writes', 'edits', 'feedback', 'gate', 'with', 'limit'],
-  each: ['writes', 'edits', 'feedback', 'gate', 'with', 'persona', 'run', 'approve'],
+  call: ['writes', 'edits', 'feedback', 'limit'],
+  each: ['writes', 'edits', 'feedback', 'persona', 'run', 'approve'],
 };
 
 const isSet = (value: unknown) => (typeof value === 'object' ? Object.keys(value ?? {}).length > 0 : Boolean(value));

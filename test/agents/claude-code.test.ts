@@ -33,7 +33,7 @@ test('key-billed money parks the run before the next call', async () => {
   );
   expect(await project.json('run', 'Goal')).toMatchObject({
     state: 'parked',
-    reason: 'The run has spent $1.50 of its $1 budget.',
+    reason: 'The run has spent $1.50 of its $1.00 budget.',
   });
   expect(args()).toEqual([
     expect.stringContaining('--max-budget-usd 1.0000'),
@@ -50,4 +50,23 @@ test('an API error parks the run with its message, and is not retried', async ()
     reason: expect.stringContaining('API Error: 401'),
   });
   expect(args()).toHaveLength(1);
+});
+
+test('a login that the API keeps refusing is not waited out', async () => {
+  const retry = JSON.stringify({ type: 'system', subtype: 'api_retry', attempt: 3, error_status: 401 });
+  const { project } = withClaude(`echo '${retry}'; sleep 300`, { env: ['ANTHROPIC_API_KEY'] });
+  expect(await project.json('run', 'Goal')).toMatchObject({
+    state: 'parked',
+    reason: expect.stringContaining('Check the API key'),
+  });
+});
+
+test('a gateway’s address travels with its key, and a budget spent mid-call offers --usd', async () => {
+  const stopped = result({ is_error: true, subtype: 'error_max_budget_usd', total_cost_usd: 5.2 });
+  const { project, args } = withClaude(`echo "$ANTHROPIC_BASE_URL" >>"$SCRATCH/args"; ${stopped}`, {
+    env: ['ANTHROPIC_API_KEY'],
+  });
+  project.env.ANTHROPIC_BASE_URL = 'gateway-address';
+  expect((await project.json('run', 'Goal')).next[0].command).toBe('resume 1 --usd 11');
+  expect(args()[1]).toBe('gateway-address');
 });

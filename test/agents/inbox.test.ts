@@ -43,6 +43,7 @@ test('an answer with the wrong request, or none, is refused and kept with the re
   const run = await project.json('resume');
   expect(run).toMatchObject({ exitCode: 3, step: 'auditor', stderr: expect.stringContaining('wrong.md was refused') });
   expect(project.read('.factory/auditor-feedback/wrong.md.rejected.txt')).toContain('not an open request');
+  expect((await project.json('status')).reason).toContain('wrong.md was refused');
   expect(project.read('.factory/auditor-feedback/none.md.rejected.txt')).toContain('no "request:" line');
   expect(project.filesOn(run.branch)).not.toContain('T1.txt');
 

@@ -31,6 +31,13 @@ test('what setup and copy leave in a workspace never lands, ignored or not', asy
   expect(project.git('diff', '--name-only', 'main', run.branch)).toBe('T1.txt');
 });
 
+test('a file that a later attempt ignores leaves the snapshot', async () => {
+  const forge = `if [ $DF_ATTEMPT = 1 ]; then touch junk broken; else rm broken; echo junk >.gitignore; fi\n${BUILD}`;
+  const project = makeProject({ agents: { forge } });
+  const run = await project.json('run', 'Goal');
+  expect(project.git('diff', '--name-only', 'main', run.branch)).toBe('.gitignore\nT1.txt');
+});
+
 test('a setup that fails on unchanged code parks before any agent is called', async () => {
   const project = makeProject({ line: { setup: 'echo no registry; exit 4' } });
   expect(await project.json('run', 'Goal')).toMatchObject({

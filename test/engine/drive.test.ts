@@ -25,12 +25,15 @@ test.each([
   expect(await withWorkflow('  only: { gate: ok, next: $done }', { ok: script }).run()).toMatchObject(result);
 });
 
-test('each step starts on a clean checkout', async () => {
+test('each gate starts on a clean checkout', async () => {
   const gates = {
     dirty: 'echo x >app.txt; touch stray; git commit -qam x',
     clean: 'test -z "$(git status --porcelain)" && grep -q one app.txt',
   };
-  const { run } = withWorkflow('  a: { gate: dirty, next: b }\n  b: { gate: clean, next: $done }', gates);
+  const { run } = withWorkflow(
+    '  a: { gate: [dirty, clean, dirty], next: b }\n  b: { gate: clean, next: $done }',
+    gates,
+  );
   expect((await run()).state).toBe('done');
 });
 
@@ -73,6 +76,18 @@ test('a run step’s script has effects, and its artifact reaches later steps', 
   project.write('.factory/workflows/actions/count.sh', 'echo $((DF_ATTEMPT + 5)) >"$DF_OUT"');
   expect((await run()).state).toBe('done');
   expect(project.entries().filter(({ type }) => type === 'step.refused')).toHaveLength(1);
+});
+
+test.each([
+  ['test -f T1.txt', { state: 'done' }],
+  ['test -f T2.txt', { state: 'failed', reason: expect.stringContaining('whole') }],
+])('a gate after a child workflow judges all that landed: %s', async (whole, result) => {
+  const { project, run } = withWorkflow(
+    '  build: { each: tasks, call: hotfix-task, gate: whole, next: $done }\ninputs: [goal, tasks]',
+    { whole },
+  );
+  expect(await run()).toMatchObject(result);
+  expect((await project.json('verify')).ok).toBe(true);
 });
 
 test('repin stales only the receipts that rested on what changed', async () => {

@@ -52,6 +52,7 @@ describe('forge-pre-submit', () => {
 
   test('a step with no briefing parks', async () => {
     const project = makeGateProject({ agents: { forge: 'mkdir src; touch src/ok' } });
+    project.undeclare('forge-pre-submit');
     const result = await project.workflow({ forge: step });
     expect(result).toMatchObject({ state: 'parked', reason: expect.stringContaining('writes: briefing'), passed: [] });
   });

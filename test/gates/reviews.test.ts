@@ -51,7 +51,9 @@ test.each([
   ['auditor-pre-request', { satisfied: '$done', issues: '$done' }],
   ['auditor-verdict', { approved: '$done', rejected: '$done' }],
 ])('%s refuses when there is no review', async (gate, next) => {
-  const result = await makeGateProject().workflow({ only: { gate, next } });
+  const project = makeGateProject();
+  project.undeclare(gate);
+  const result = await project.workflow({ only: { gate, next } });
   expect(result).toMatchObject({ passed: [], refusals: [expect.stringContaining('The verdict is "".')] });
 });
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { stringify } from 'yaml';
-import { makeProject } from '../support/project.ts';
+import { makeProject, ROOT } from '../support/project.ts';
 
 export const LIB = '. "$DF_GATES/gate-lib.sh"';
 export const DONE = '---\nstatus: done\n---\nDid it.\n';
@@ -26,7 +26,7 @@ export function makeGateProject(options = {}) {
     );
     expect(project.exists(join(project.home, 'ran')), 'text was run as code').toBe(false);
     if (stderr.includes(`${name}.sh is broken`)) return { ending: 'broken', output: stderr };
-    expect(stderr).toBe('');
+    expect(stderr.replace(/^·.*\n/gm, '')).toBe('');
     const { ok, outcome, output } = JSON.parse(stdout);
     return { ending: ok ? outcome : 'refused', output };
   }
@@ -52,7 +52,13 @@ export function makeGateProject(options = {}) {
     };
   }
 
-  return { ...project, gate, script, workflow };
+  /** Overrides a gate with a copy that lint does not know to need an artifact. */
+  function undeclare(name) {
+    const text = project.read(join(ROOT, `gates/${name}.sh`));
+    project.write(`.factory/gates/${name}.sh`, text.replace(/^# artifact:.*\n/m, ''));
+  }
+
+  return { ...project, gate, script, workflow, undeclare };
 }
 
 /** A built-in gate's refusal must also say what was needed and what to do. */

@@ -259,6 +259,13 @@ describe('breachOf names a forged', () => {
       (pass) => ({ ...receiptWith({ tree: 'old' })(pass), reused: true }),
       'the code changed after it passed',
     ],
+    ['reuse of a receipt never issued', (pass) => ({ ...pass, reused: true }), 'that receipt was never issued'],
+    ['rewind', ({ frame }) => ({ type: 'step.rewound', frame, to: 'land' }), 'nothing sent the run back to land'],
+    [
+      'start of a child',
+      () => ({ type: 'frame.opened', parent: '/', first: 'land' }),
+      'no workflow starts at land there',
+    ],
     ['jump', ({ frame }) => ({ type: 'step.started', frame, step: 'land' }), 'the run was at crucible'],
     ['landing', ({ frame }) => ({ type: 'code.landed', frame, tree: 'other' }), 'another tree was on trial'],
   ])('%s', (_, forge, breach) => {
@@ -266,6 +273,15 @@ describe('breachOf names a forged', () => {
     const pass = run.pass(frame, 'cleared');
     expect(run.breachOf(pass)).toBeUndefined();
     expect(run.breachOf(forge(pass))).toBe(breach);
+  });
+
+  test.each([
+    ['work', 'crucible', 'cleared', 'its worker left nothing to judge'],
+    ['collect', 'plan', 'approve', 'the operator did not decide "approve"'],
+    ['list', 'build', 'done', 'not every task was done'],
+  ])('pass before the %s of %s', (action, step, outcome, breach) => {
+    const { run, frame } = stoppedAt(action, step);
+    expect(run.breachOf(run.pass(frame, outcome))).toBe(breach);
   });
 
   test('pass with no attempt', () => {
@@ -286,4 +302,11 @@ describe('breachOf names a forged', () => {
       expect(run.breachOf(entry)).toContain('skeptic.satisfied is stale');
     }
   });
+});
+
+test('a child that routes a failure to $done has not failed', () => {
+  const inner = 'b: { next: { done: $failed, failed: $done }, steps: { c: { gate: ok, next: $failed } } }';
+  const run = new Executor(flowOf(workflow(`a: { next: $done, steps: { ${inner} } }`)));
+  run.run();
+  expect(run.passes()).toEqual(['c.passed', 'b.failed', 'a.done']);
 });

@@ -160,6 +160,20 @@ describe('on a supervised line', () => {
     expect(project.calls().at(-1)).toBe('auditor T1 1');
   });
 
+  test('the operator is told of an Auditor’s rejection, and overruling it is on the record', async () => {
+    const project = makeProject({ line, agents: { auditor: review('REJECTED', [HIGH]) } });
+    await project.df('run', 'Goal');
+    await project.df('approve');
+    expect(await project.json('audit')).toMatchObject({
+      step: 'operator',
+      reason: expect.stringContaining('REJECTED'),
+    });
+    expect(project.seen('crucible-T1-2', 'audit.md')).toContain(HIGH.claim);
+    expect((await project.df('next')).stdout).toContain(HIGH.claim);
+    const { branch } = await project.json('approve');
+    expect(project.git('log', '-1', branch)).toContain('auditor.rejected by auditor (unconfined), now stale');
+  });
+
   test('approval does not land a flagged task: the Auditor is asked all the same', async () => {
     const project = makeProject({ line, agents: { architect: FLAGGED, auditor: { use: 'inbox' } } });
     await project.df('run', 'Goal');

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
-import type { Standing, Waiting } from '../../operations/standing.ts';
+import type { Standing } from '../../operations/standing.ts';
+import type { Waiting } from '../../operations/waiting.ts';
 import { EXIT } from '../../system/errors.ts';
 import { readText } from '../../system/files.ts';
 import { columns, paragraphs } from '../style.ts';
@@ -35,12 +36,12 @@ export function showStanding(standing: Standing, terminal: Terminal): string {
     spent.notionalUsd > 0 && `$${spent.notionalUsd.toFixed(2)} notional, on a subscription`,
   ].filter(Boolean);
   const facts = [
-    ['Branch', delivered ? `${branch}, delivered to ${base} as ${delivered.slice(0, 12)}` : `${branch}, from ${base}`],
+    ['Branch', `${branch}, from ${base}`],
     ...(existsSync(artifacts) ? [['Artifacts', artifacts]] : []),
     ...(cost.length > 0 ? [['Cost', cost.join('; ')]] : []),
   ];
   return paragraphs(
-    `Run ${run} is ${state}${step ? ` at ${step}` : ''}.\n${columns(facts)}`,
+    `Run ${run} is ${state}${step ? ` at ${step}` : ''}${delivered ? `, and delivered to ${base} as ${delivered.slice(0, 12)}` : ''}.\n${columns(facts)}`,
     ...(drafts.length > 0 ? drafts : [showTasks(standing)]),
     reason,
     showNext(standing.next, terminal),

@@ -33,7 +33,7 @@ export const RUN_VERBS = [
               ...report.verify.map((command) => ['verify', command]),
             ] as string[][]),
             columns(report.tasks.map(({ id, done, title }) => [id, done ? 'done' : 'open', title])),
-            report.graph,
+            `To see its steps: ${terminal.command(`graph ${report.workflow}`)}`,
           )
         : showStanding(report, terminal),
     exit: (report) => ('dryRun' in report ? EXIT.done : exitByState(report)),
@@ -100,7 +100,8 @@ export const RUN_VERBS = [
   verb({
     usage: 'auditor <agent> [args...]',
     summary: 'Start a separate Auditor session: claude-code, codex or gemini-cli',
-    example: 'auditor claude-code -- --model opus',
+    example: 'auditor claude-code --model opus',
+    passesOptionsOn: true,
     load: () => import('../../operations/auditor.ts'),
     show: () => '',
     exit: ({ exitCode }) => exitCode,

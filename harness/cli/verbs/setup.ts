@@ -19,7 +19,7 @@ export const SETUP_VERBS = [
     load: () => import('../../operations/init.ts'),
     show: ({ ok, language, personas, server, notes, check, path }, terminal) =>
       paragraphs(
-        `Set up for a ${language} project.\n${columns(Object.entries(personas))}`,
+        `Set up for a ${language} project. Commit line.yaml to share it, or leave it untracked.\n${columns(Object.entries(personas))}`,
         server && `The Skeptic needs ${server.name} running: ${server.start}`,
         notes.join('\n'),
         showCheck(check),

@@ -27,6 +27,7 @@ export async function prepare(site: Site, checkout: Checkout, commit: string): P
   }
   if (isWarm) return undefined;
 
+  if (setup) site.notice('running setup in a fresh checkout');
   const ending = setup ? await runProjectCommand(site, checkout.folder, setup, site.logFor('setup')) : undefined;
   const failed = ending && ending.exitCode !== 0 ? ending : undefined;
   const added = setup || copy.length > 0;

@@ -13,6 +13,7 @@ export interface Site extends Supervision {
   repository: Repository;
   /** A path for the output of the process called `name`. */
   logFor(name: string): string;
+  notice(text: string): void;
 }
 
 export async function repositoryOf(line: Line, { repo, copy }: LineConfig): Promise<Repository> {

@@ -3,6 +3,7 @@ import { passing } from '../../workflow/decide.ts';
 import type { RunEvent } from '../../workflow/events.ts';
 import { gateFile, gateOutcomes } from '../../workflow/flow.ts';
 import { issueReceipt } from '../../workflow/receipts.ts';
+import { subjectOf } from '../../workflow/state.ts';
 import { withCleanCheckout } from '../gates/script-runner.ts';
 import { gatherInputs, hashInputs } from '../inputs.ts';
 import { AUTONOMY_PART, CHECKS_PART } from '../line/bundle.ts';
@@ -22,7 +23,8 @@ export async function judge(turn: Turn): Promise<RunEvent> {
     const { gate, output } = judgement;
     const isGiven = step.kind === 'persona' && frame.attempt?.product?.artifact?.author === 'operator';
     // With no worker to do better, another attempt would only be refused again.
-    const final = isGiven || (step.kind === 'gate' && step.max === undefined) || undefined;
+    const final =
+      isGiven || ((step.kind === 'gate' || step.child !== undefined) && step.max === undefined) || undefined;
     return {
       type: 'step.refused',
       frame: frame.id,
@@ -45,21 +47,26 @@ export async function judge(turn: Turn): Promise<RunEvent> {
 export async function runGates(turn: Turn): Promise<Judgement> {
   const { run, frame, step } = turn;
   const { fault, decision } = frame.attempt?.product ?? {};
-  if (fault) return { passed: false, gate: step.run ?? 'artifact', output: run.blobs.get(fault).trim() };
+  if (fault) return { passed: false, gate: step.run ?? 'the engine', output: run.blobs.get(fault).trim() };
   if (decision && (decision === 'reject' || step.gate.length === 0))
     return { passed: true, outcome: decision, output: '' };
 
   const documents = await gatherInputs(turn);
-  return withCleanCheckout(turn, async (runner): Promise<Judgement> => {
+  return withCleanCheckout(turn, async (runner, checkout): Promise<Judgement> => {
     let last = { outcome: '', output: '' };
-    for (const gate of step.gate) {
+    for (const [index, gate] of step.gate.entries()) {
+      if (index > 0) await checkout.reset(subjectOf(frame.scope).commit);
       const { passed, output, outcome } = await runner.run(gateFile(gate), { documents });
       if (!passed) return { passed, gate, output: output || `The gate ${gate} refused, and printed no reason.` };
       last = { outcome, output };
     }
     const outside = step.edits.length > 0 ? await (await import('../gates/edits.ts')).editsOutside(turn) : [];
     if (outside.length > 0) {
-      return { passed: false, gate: 'edits', output: `This step may not change ${outside.join(', ')}. Undo that.` };
+      return {
+        passed: false,
+        gate: 'the engine',
+        output: `This step may not change ${outside.join(', ')}. Undo that.`,
+      };
     }
     const outcome = decision ?? declaredOutcome(turn, last.outcome);
     return { passed: true, outcome, output: last.output, inputs: hashInputs(turn, documents) };

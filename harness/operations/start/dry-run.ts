@@ -1,5 +1,4 @@
 import { parseTasks } from '../../artifacts/tasks.ts';
-import { drawText } from '../../workflow/draw.ts';
 import { stepsWithin } from '../../workflow/flow.ts';
 import type { Plan } from './plan.ts';
 
@@ -17,6 +16,5 @@ export function describePlan({ bundle: { flow, config }, base, title, inputs, on
     personas: Object.fromEntries(personas.map((persona) => [persona, config.personas[persona]])),
     verify: config.verify.map(({ run }) => run),
     tasks: tasks.map(({ id, title: text, done, needs }) => ({ id, title: text, done, needs })),
-    graph: drawText(flow),
   };
 }

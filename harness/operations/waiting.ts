@@ -1,0 +1,39 @@
+import { listDrops, whyRejected } from '../system/drops.ts';
+import type { Question } from '../workflow/events.ts';
+import type { Frame } from '../workflow/state.ts';
+
+export type Waiting = Question & {
+  step: string;
+  task?: string;
+  /** What the gate that led to a decision printed. */
+  lead?: string;
+  /** Why the last answer was refused. */
+  refusal?: string;
+};
+
+export function waitingAt({ attempt, step, scope, refusal, lead }: Frame): Waiting[] {
+  if (!attempt?.question) return [];
+  const isDecision = attempt.question.kind === 'decision';
+  return [
+    { ...attempt.question, step, task: scope.item?.id, lead: isDecision ? lead : undefined, refusal: refusal?.summary },
+  ];
+}
+
+function describeDrop(path: string): string {
+  const why = whyRejected(path);
+  return `${path} ${why ? `was refused: ${why}` : 'has not been read yet.'}`;
+}
+
+export function describeWaiting(one: Waiting): string {
+  const lines =
+    one.kind === 'decision'
+      ? [one.text, !one.draft && one.lead]
+      : [
+          `Waiting for the ${one.persona} to answer request ${one.request}.`,
+          `  Request  ${one.path}`,
+          `  Answer   a .md file in ${one.answerIn}`,
+          ...listDrops(one.answerIn).map(describeDrop),
+        ];
+  const refusal = one.refusal && `The last answer was refused. ${one.refusal}`;
+  return (one.task ? `${one.task}: ` : '') + [...lines, refusal].filter(Boolean).join('\n');
+}
