@@ -26,7 +26,7 @@ export function makeGateProject(options = {}) {
     );
     expect(project.exists(join(project.home, 'ran')), 'text was run as code').toBe(false);
     if (stderr.includes(`${name}.sh is broken`)) return { ending: 'broken', output: stderr };
-    expect(stderr.replace(/^·.*\n/gm, '')).toBe('');
+    expect(stderr.replace(/^·.*\n?/gm, '')).toBe('');
     const { ok, outcome, output } = JSON.parse(stdout);
     return { ending: ok ? outcome : 'refused', output };
   }

@@ -259,7 +259,11 @@ describe('breachOf names a forged', () => {
       (pass) => ({ ...receiptWith({ tree: 'old' })(pass), reused: true }),
       'the code changed after it passed',
     ],
-    ['reuse of a receipt never issued', (pass) => ({ ...pass, reused: true }), 'that receipt was never issued'],
+    [
+      'reuse of a receipt never issued',
+      (pass) => ({ ...receiptWith({ artifact: undefined })(pass), reused: true }),
+      'that receipt was never issued',
+    ],
     ['rewind', ({ frame }) => ({ type: 'step.rewound', frame, to: 'land' }), 'nothing sent the run back to land'],
     [
       'start of a child',
