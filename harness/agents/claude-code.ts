@@ -39,7 +39,9 @@ export async function callClaudeCode(agent: ClaudeCodeAgent, call: AgentCall): P
   const args = [
     ...ALWAYS,
     ...Object.entries(settings).flatMap(([flag, value]) => (value ? [flag, value] : [])),
-    ...['--add-dir', dirname(call.out), call.inputs],
+    '--add-dir',
+    dirname(call.out),
+    call.inputs,
   ];
   const login = allowedEnvironment([...SUBSCRIPTION_LOGIN, ...(billed ? WITH_A_KEY : [])]);
   const { how, output } = await runWatchingRetries(call, args, { DISABLE_AUTOUPDATER: '1', ...login, ...call.env });

@@ -33,7 +33,10 @@ export default operation(inLine, async (input, { cwd, signal, notice }) => {
       return runVerification(site, checkout, [], await prepare(site, checkout, head.commit));
     });
     const commands = verified.commands.map(({ role, command, exitCode, problem, failures }) => ({
-      ...{ role, command, exitCode, problem },
+      role,
+      command,
+      exitCode,
+      problem,
       failures: failures.map(({ id }) => id),
     }));
     return {

@@ -51,7 +51,9 @@ async function changeFacts(turn: Turn): Promise<Facts> {
   ]);
   const earlier = frame.scope.verification;
   return {
-    ...{ fork, commit, tree },
+    fork,
+    commit,
+    tree,
     files: table(files.map(({ path, lines }) => [path, lines])),
     lines: files.reduce((sum, { lines }) => sum + lines, 0),
     outside: list(outside),

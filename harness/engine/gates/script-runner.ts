@@ -80,7 +80,10 @@ export class ScriptRunner {
       command: ['bash', join(this.#pinned, script)],
       cwd: this.checkout.folder,
       env: { ...operatorEnvironment(), ...variables, DF_INPUTS, DF_OUTCOME, ...env },
-      ...{ log: site.logFor('script'), serve: channel.serve, signal: site.signal, groups: site.groups },
+      log: site.logFor('script'),
+      serve: channel.serve,
+      signal: site.signal,
+      groups: site.groups,
     }).finally(channel.settled);
     if (exitCode !== 0 && exitCode !== 1) {
       const rule = 'A script exits 0 to pass or 1 to refuse.';

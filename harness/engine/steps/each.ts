@@ -7,7 +7,12 @@ import { type Artifact, artifactIn, landedTasks } from '../../workflow/state.ts'
 import type { Turn } from '../perform.ts';
 
 export const itemOf = (blobs: Blobs, { id, title, needs, priority, done, flags, check, source }: Task): Item => ({
-  ...{ id, title, needs, priority, done, flags },
+  id,
+  title,
+  needs,
+  priority,
+  done,
+  flags,
   checks: check,
   task: blobs.put(`# Task ${id}\n\n${source.trimEnd()}\n`),
 });

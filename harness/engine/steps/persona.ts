@@ -77,8 +77,17 @@ async function runAgent(
     DF_LINE: run.line.folder,
   };
   const { account, unavailable, outOfMoney, usage } = await callAgent(agent, {
-    ...{ prompt, protocol: protocolOf(turn), documents, inputs, out, env, workspace: checkout.folder },
-    ...{ log: site.logFor('agent'), signal: site.signal, groups: site.groups, notice: site.notice },
+    prompt,
+    protocol: protocolOf(turn),
+    documents,
+    inputs,
+    out,
+    env,
+    workspace: checkout.folder,
+    log: site.logFor('agent'),
+    signal: site.signal,
+    groups: site.groups,
+    notice: site.notice,
     usdLeft: budgetOf(run.state, run.bundle) - run.state.spent.billedUsd,
   });
   if (usage) run.append({ type: 'step.spent', frame: frame.id, usage });
