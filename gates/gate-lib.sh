@@ -75,28 +75,36 @@ confined() {
 }
 
 # field NAME: print a fact, or nothing if there is none.
-field() { [ ! -f "$DF_SCRATCH/facts/$1" ] || printf '%s' "$(<"$DF_SCRATCH/facts/$1")"; }
+field() { ! known "$1" || printf '%s' "$(<"$DF_SCRATCH/facts/$1")"; }
 
 # rows NAME: print a fact that has a row on each line.
-rows() { [ ! -f "$DF_SCRATCH/facts/$1" ] || cat "$DF_SCRATCH/facts/$1"; }
+rows() { ! known "$1" || cat "$DF_SCRATCH/facts/$1"; }
 
-# known NAME: the fact exists, even if it is empty.
-known() { [ -f "$DF_SCRATCH/facts/$1" ]; }
+# known NAME: the fact exists, even if it is empty. A misspelt name must not read as "no", so it breaks the gate.
+known() {
+  [ ! -f "$DF_SCRATCH/facts/$1" ] || return 0
+  case $1 in
+    with.*) ;;
+    earlier.*.*) lists names "artifact.${1##*.}" || broken "There is no fact called \"$1\"." ;;
+    *) lists names "$1" || broken "There is no fact called \"$1\"." ;;
+  esac
+  return 1
+}
 
 # present NAME: the fact exists and is not empty.
-present() { [ -s "$DF_SCRATCH/facts/$1" ]; }
+present() { known "$1" && [ -s "$DF_SCRATCH/facts/$1" ]; }
 
 # is NAME VALUE: the fact's first line is VALUE.
 is() {
   local value=
-  [ ! -f "$DF_SCRATCH/facts/$1" ] || IFS= read -r value <"$DF_SCRATCH/facts/$1" || true
+  ! known "$1" || IFS= read -r value <"$DF_SCRATCH/facts/$1" || true
   [ "$value" = "$2" ]
 }
 
 # lists NAME ROW: one of the fact's rows is exactly ROW.
 lists() {
   local row
-  present "$1" || return 1
+  [ "$1" = names ] || known "$1" || return 1
   while IFS= read -r row; do [ "$row" != "$2" ] || return 0; done <"$DF_SCRATCH/facts/$1"
   return 1
 }

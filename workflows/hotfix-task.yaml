@@ -2,7 +2,7 @@ name: hotfix-task
 description: One small task. piv-hotfix calls this, and so does piv-standard for a [skip-skeptic] task.
 inputs: [goal, task]
 steps:
-  admit:
+  eligible:
     gate: hotfix-admit
     next: forge
   forge:
@@ -24,5 +24,5 @@ steps:
   land:
     call: land
     lock: trunk
-    requires: [crucible.cleared]
+    requires: [forge.submitted, crucible.cleared]
     next: { landed: $done, conflict: forge }

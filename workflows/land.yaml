@@ -8,10 +8,10 @@ steps:
   merge:
     run: merge
     gate: land-verify
-    next: { verified: commit, broken: hand-back }
+    next: { verified: commit, clashes: hand-back }
   commit:
     run: commit
-    requires: [merge.verified]
+    requires: [admit.ready, merge.verified]
     gate: land-on-branch
     next: { landed: $done }
   hand-back:

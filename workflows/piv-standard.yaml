@@ -67,5 +67,5 @@ steps:
       land:
         call: land
         lock: trunk
-        requires: [crucible.cleared, skeptic.satisfied]
+        requires: [forge.submitted, crucible.cleared, skeptic.satisfied]
         next: { landed: $done, conflict: forge, unaudited: auditor }

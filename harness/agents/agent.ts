@@ -17,8 +17,7 @@ export interface AgentCall extends Supervision {
   prompt: string;
   protocol: string;
   documents: Record<string, string>;
-  /** The name of the artifact to write, and the file to write it in. */
-  artifact?: string;
+  /** The file to write the artifact in. */
   out: string;
   /** The folder that holds `documents`. */
   inputs: string;

@@ -9,6 +9,8 @@ export async function callCommand(agent: CommandAgent, call: AgentCall): Promise
   const { exitCode, how, output } = await runProcess({ ...call, command, cwd: call.workspace, input: call.prompt });
   const account = `The agent ${how}.${output && ` Its output ended:\n${output.slice(-1500)}`}`;
   if (existsSync(call.out) || (exitCode !== undefined && !NOT_RUNNABLE.includes(exitCode))) return { account };
-  const hint = 'It runs in a checkout of committed files: give a script a full path, or start it with "$DF_LINE"/.';
+  const hint = agent.run.includes('DF_LINE')
+    ? 'Check that the script exists, is executable and has LF line ends.'
+    : 'It runs among the files committed before the run began. Give any other script a full path, or start it with "$DF_LINE"/.';
   return { account, unavailable: `${account}\n${hint}` };
 }

@@ -1,7 +1,10 @@
 import * as z from 'zod';
 import type { Agent } from './agent.ts';
 
-export const variableName = z.string().regex(/^[A-Za-z_]\w*$/, 'must be the name of a variable, with no value.');
+export const variableName = z.custom<string>(
+  (name) => typeof name === 'string' && /^[A-Za-z_]\w*$/.test(name),
+  'must be the name of a variable, with no value.',
+);
 
 const text = z.string().trim().min(1);
 const variables = z.preprocess((value) => [value ?? []].flat(), z.array(variableName));
@@ -20,6 +23,8 @@ const KINDS = {
   },
 };
 
+const WITHOUT_PRESET = ['codex', 'gemini-cli', 'opencode'];
+
 /** `object` builds each kind's schema, so that the caller decides how unknown keys are reported. */
 export function agentSchema(object: (shape: z.ZodRawShape) => z.ZodObject): z.ZodType<Agent> {
   const kinds = Object.entries(KINDS).map(([use, shape]) => object({ use: z.literal(use), ...shape }));
@@ -30,6 +35,11 @@ export function agentSchema(object: (shape: z.ZodRawShape) => z.ZodObject): z.Zo
     const keys = Object.values(KINDS).flatMap(Object.keys);
     const shape = Object.fromEntries(keys.map((key) => [key, z.any().optional()]));
     const { error } = object({ use: z.enum(Object.keys(KINDS)), ...shape }).safeParse(value, { reportInput: true });
+    if (WITHOUT_PRESET.includes(value?.use)) {
+      const message = `cannot be "${value.use}": it has no preset. Give it \`use: command\`, as \`dark-factory init\` does.`;
+      issues.push({ code: 'custom', path: ['use'], input: value.use, message });
+      return;
+    }
     issues.push(...((error?.issues ?? []) as typeof issues));
   });
   return ofKnownKind.pipe(union) as z.ZodType as z.ZodType<Agent>;

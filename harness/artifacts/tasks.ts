@@ -15,9 +15,13 @@ const LONGEST_GOAL_TITLE = 100;
 export function parseTasks(text: string): Task[] {
   const { bodyLines } = readFrontMatter(text);
   const markdown = bodyLines.join('\n');
+  let auditedUntil = 0;
   const items = findTaskItems(parseMarkdown(markdown), markdown).map((item) => {
     const line = lineOf(item);
     const { text: heading, flags } = splitFlags(leadText(item, markdown), line);
+    // A subtask is part of its parent's work, so it needs the same audit.
+    if (line <= auditedUntil && !flags.includes('audit')) flags.push('audit');
+    if (flags.includes('audit')) auditedUntil = Math.max(auditedUntil, item.position?.end.line ?? 0);
     const source = bodyLines.slice(line - 1, item.position?.end.line).join('\n');
     return { heading, done: item.checked === true, flags, ...readKeys(item, markdown), line, source };
   });

@@ -10,5 +10,7 @@ buildProgram()
   .parseAsync()
   .catch((error) => {
     if (!(error instanceof CommanderError)) throw error;
+    if (error.exitCode !== 0 && process.argv.includes('--json'))
+      console.log(JSON.stringify({ ok: false, error: error.message }));
     process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage;
   });

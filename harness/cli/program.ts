@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { EXIT, ExpectedError } from '../system/errors.ts';
+import { describeError, EXIT, ExpectedError } from '../system/errors.ts';
 import { Terminal } from './terminal.ts';
 import type { Verb } from './verb.ts';
 import { RUN_VERBS } from './verbs/runs.ts';
@@ -21,7 +21,7 @@ export function buildProgram(): Command {
     .option(...LINE)
     .enablePositionalOptions()
     .exitOverride()
-    .showHelpAfterError('Add --help for the options and an example.')
+    .showHelpAfterError('Put a goal or a reason in quotes. Add --help for the options and an example.')
     .addHelpText('after', EPILOGUE);
   const groups = { 'Set up:': SETUP_VERBS, 'Runs:': RUN_VERBS, 'Workflows and gates:': TOOL_VERBS };
   for (const [group, verbs] of Object.entries(groups)) {
@@ -59,10 +59,9 @@ async function perform(verb: Verb, input: { json?: boolean; line?: string }): Pr
     process.exitCode = verb.exit?.(report) ?? EXIT.done;
   } catch (error) {
     terminal.finish();
-    const expected = error instanceof ExpectedError;
-    const message = expected ? error.message : `dark-factory failed unexpectedly:\n${(error as Error).stack ?? error}`;
+    const message = describeError(error);
     terminal.printError(message);
     if (input.json) terminal.printJson({ ok: false, error: message });
-    process.exitCode = expected ? error.exitCode : EXIT.failed;
+    process.exitCode = error instanceof ExpectedError ? error.exitCode : EXIT.failed;
   }
 }

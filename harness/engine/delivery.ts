@@ -1,6 +1,14 @@
 import { ExpectedError } from '../system/errors.ts';
 import { tryGit } from '../system/git.ts';
-import { checkoutOf, commitTree, findBranch, isAncestor, mergeCommits, moveBranch } from '../system/repository.ts';
+import {
+  checkoutOf,
+  commitTree,
+  findBranch,
+  isAncestor,
+  isBeingRebased,
+  mergeCommits,
+  moveBranch,
+} from '../system/repository.ts';
 import { syncBranch } from './branch.ts';
 import { prepare } from './checkouts/prepare.ts';
 import { renderEvidence } from './evidence.ts';
@@ -22,32 +30,34 @@ export async function deliverRun(run: Run): Promise<void> {
     throw new ExpectedError(
       `The base branch ${base.branch} is gone. Create it again, or merge ${state.start.branch} by hand.`,
     );
-  if (await isAncestor(repository, state.trunk.commit, tip)) {
-    run.append({ type: 'run.delivered', commit: tip });
-    return;
+  if (!(await isAncestor(repository, state.trunk.commit, tip))) await mergeInto(run, tip);
+  else if (state.delivered) return;
+  else run.append({ type: 'run.delivered', commit: tip });
+  (await import('./task-file.ts')).tickOperatorsList(run);
+}
+
+async function mergeInto(run: Run, tip: string): Promise<void> {
+  const { repository, state } = run;
+  const { base, branch } = state.start;
+  if (isBeingRebased(repository, base.branch)) {
+    throw new ExpectedError(`${base.branch} is in the middle of a rebase. Finish or abort that, then deliver again.`);
+  }
+  if (!(await isAncestor(repository, base.commit, tip))) {
+    const cause = `${base.branch} was rewritten after the run began, and merging would bring back what was removed from it.`;
+    throw new ExpectedError(
+      `${cause} To take only the run's commits:\n  git cherry-pick ${base.commit.slice(0, 12)}..${branch}`,
+    );
   }
   const isBehind = await isAncestor(repository, tip, state.trunk.commit);
-  const { commit, evidence } = isBehind
-    ? { commit: state.trunk.commit, evidence: undefined }
-    : await mergeAndVerify(run, tip);
+  const merged = isBehind ? { commit: state.trunk.commit } : await mergeAndVerify(run, tip);
 
   const folder = await checkoutOf(repository, base.branch);
   if (folder) {
-    const { ok, stderr } = await tryGit(folder, [
-      'merge',
-      '--ff-only',
-      '--no-overwrite-ignore',
-      '--no-autostash',
-      '--quiet',
-      commit,
-    ]);
-    if (!ok)
-      throw new ExpectedError(
-        `Nothing was merged, as ${folder} is in the way. Clear this up and deliver again:\n${stderr}`,
-      );
-  } else await moveBranch(repository, base.branch, tip, commit);
-  run.append({ type: 'run.delivered', commit, evidence });
-  (await import('./task-file.ts')).tickOperatorsList(run);
+    const options = ['--ff-only', '--no-overwrite-ignore', '--no-autostash', '--quiet'];
+    const { ok, stderr } = await tryGit(folder, ['merge', ...options, merged.commit]);
+    if (!ok) throw new ExpectedError(`Nothing was merged. Deal with this in ${folder}, then deliver again:\n${stderr}`);
+  } else await moveBranch(repository, base.branch, tip, merged.commit);
+  run.append({ type: 'run.delivered', ...merged });
 }
 
 /** The base has moved, so the merged tree is one that no gate has seen. */

@@ -1,13 +1,17 @@
-import { ExpectedError, messageOf } from '../system/errors.ts';
-import { makeFolder, remove } from '../system/files.ts';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { describeError } from '../system/errors.ts';
+import { makeFolder } from '../system/files.ts';
 import { FolderWatch } from '../system/folder-watch.ts';
 import { type Action, decide } from '../workflow/decide.ts';
-import { activeFrames, type Frame, isOver, placeOf } from '../workflow/state.ts';
+import { type Frame, openQuestions, placeOf } from '../workflow/state.ts';
 import { TimeUp, withinDeadline } from './deadline.ts';
-import { mailFolder, readMail } from './mail.ts';
+import { mailFolder } from './mail.ts';
+import { obeyMail } from './obey-mail.ts';
 import { perform } from './perform.ts';
 import type { Run } from './run.ts';
 import { tidyUp } from './tidy-up.ts';
+
+const SIGNAL_LAG_MS = 20;
 
 export interface DriveOptions {
   /** Keep watching for answers, rather than returning, when nothing else can go on. */
@@ -31,10 +35,11 @@ export async function drive(run: Run, { wait, onIdle }: DriveOptions): Promise<v
     try {
       return await withinDeadline(action, signal, (limited) => perform(run, run.siteFor(frame, limited), action));
     } catch (error) {
+      // Ctrl-C can end a child a moment before this process hears of it.
+      await sleep(SIGNAL_LAG_MS);
       if (signal.aborted) return true;
       const cause = error instanceof TimeUp ? 'time' : 'fault';
-      const detail = error instanceof ExpectedError ? messageOf(error) : ((error as Error).stack ?? messageOf(error));
-      run.append({ type: 'run.parked', cause, reason: `${placeOf(frame)}: ${detail}`, frame: frame.id });
+      run.append({ type: 'run.parked', cause, reason: `${placeOf(frame)}: ${describeError(error)}`, frame: frame.id });
       return true;
     }
   }
@@ -43,11 +48,14 @@ export async function drive(run: Run, { wait, onIdle }: DriveOptions): Promise<v
     const before = moves;
     for (const action of actions) {
       if (action.do === 'work' || action.do === 'judge') {
-        const job = attempt(action).then(() => {
-          busy.delete(action.frame);
-          moves++;
-          watch.nudge();
-        });
+        // It rejects only if even parking failed, as on a full disk.
+        const job = attempt(action)
+          .catch((error) => ending.abort(error))
+          .then(() => {
+            busy.delete(action.frame);
+            moves++;
+            watch.nudge();
+          });
         busy.set(action.frame, job);
       } else if (await attempt(action)) moves++;
       // What was decided earlier may no longer hold.
@@ -69,34 +77,15 @@ export async function drive(run: Run, { wait, onIdle }: DriveOptions): Promise<v
       onIdle?.(watch.nudge);
       await watch.wait(foldersToWatch(run));
     }
+    ending.signal.throwIfAborted();
   } finally {
     ending.abort();
     await Promise.all([...busy.values(), watch.close()]);
   }
-  if (!run.signal.aborted) tidyUp(run);
-}
-
-/** Pauses and aborts apply at once. A decision waits for its step, unless its question is no longer open. */
-export function obeyMail(run: Run): void {
-  const { state } = run;
-  for (const { path, message } of readMail(run.folder)) {
-    if (!isOver(state)) {
-      const isOpen = (request: string) =>
-        activeFrames(state.root).some(({ attempt }) => attempt?.question?.request === request);
-      if (message.kind === 'decision' && isOpen(message.request)) continue;
-      if (message.kind === 'abort') run.append({ type: 'run.aborted', why: message.why });
-      if (message.kind === 'pause' && !state.parked) {
-        run.append({ type: 'run.parked', cause: 'paused', reason: 'Paused by the operator.' });
-      }
-      run.ledger.flush();
-    }
-    remove(path);
-  }
+  if (!run.signal.aborted) await tidyUp(run);
 }
 
 const foldersToWatch = (run: Run): string[] => [
   makeFolder(mailFolder(run.folder)),
-  ...activeFrames(run.state.root).flatMap(({ attempt }) =>
-    attempt?.question?.kind === 'inbox' ? attempt.question.answerIn : [],
-  ),
+  ...openQuestions(run.state).flatMap(({ question }) => (question.kind === 'inbox' ? question.answerIn : [])),
 ];

@@ -52,6 +52,7 @@ async function land(turn: Turn, message: string): Promise<void> {
     if (trial.onto !== run.state.trunk.commit) {
       throw new ExpectedError('Another task landed during this one\'s landing. Give the landing step a "lock".');
     }
+    turn.site.signal.throwIfAborted();
     run.append({ type: 'code.landed', frame: frame.id, commit, tree: trial.tree, trunk });
     run.ledger.flush();
   } else if (!landed)

@@ -6,14 +6,16 @@ import type { Decision } from '../workflow/flow.ts';
 /** How other processes reach a run's one writer. */
 export type Message =
   | { kind: 'decision'; request: string; choice: Decision; why?: string }
-  | { kind: 'pause' }
+  | { kind: 'pause' | 'unpause' }
   | { kind: 'abort'; why?: string };
 
 export const mailFolder = (runFolder: string) => join(runFolder, 'mail');
 
 /** Returns the message's path, which is removed once the message has been dealt with. */
 export function post(runFolder: string, message: Message): string {
-  const path = join(mailFolder(runFolder), `${Date.now()}-${randomUUID()}.json`);
+  // A second answer to a question replaces the first, if that is still unread.
+  const name = message.kind === 'decision' ? message.request : `${Date.now()}-${randomUUID()}`;
+  const path = join(mailFolder(runFolder), `${name}.json`);
   writeWhole(path, JSON.stringify(message));
   return path;
 }

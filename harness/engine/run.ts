@@ -5,7 +5,7 @@ import { LedgerWriter } from '../ledger/write.ts';
 import { ExpectedError } from '../system/errors.ts';
 import { makeFolder } from '../system/files.ts';
 import { tryLock } from '../system/lock.ts';
-import { endOrphans } from '../system/process-group.ts';
+import { endAllOrphans, ownGroups } from '../system/process-group.ts';
 import type { Repository } from '../system/repository.ts';
 import { slug } from '../system/text.ts';
 import type { Entry, RunEvent, RunStarted } from '../workflow/events.ts';
@@ -48,7 +48,7 @@ export class Run {
     this.blobs = new Blobs(this.folder);
     this.signal = AbortSignal.any([observer.signal, lock.lost]);
     makeFolder(join(this.folder, 'logs'));
-    endOrphans(join(this.folder, 'processes'));
+    endAllOrphans(line.processes);
   }
 
   /** Begins a ledger in `folder`, which is new and this process's own. */
@@ -100,7 +100,7 @@ export class Run {
       repository,
       config: this.bundle.config,
       signal,
-      groups: join(this.folder, 'processes'),
+      groups: ownGroups(line.processes),
       logFor,
       notice,
     };

@@ -1,10 +1,12 @@
-import { rmdirSync } from 'node:fs';
+import { existsSync, rmdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { inboxOf } from '../agents/inbox.ts';
+import { messageOf } from '../system/errors.ts';
 import { listFolder, remove } from '../system/files.ts';
 import type { Entry } from '../workflow/events.ts';
 import { DONE } from '../workflow/flow.ts';
-import { activeFrames, type Frame, isOver } from '../workflow/state.ts';
+import { type Frame, hasLanded, isOver, openQuestions } from '../workflow/state.ts';
+import { syncBranch } from './branch.ts';
 import { releaseWorkspace, workspaceHome } from './checkouts/workspace.ts';
 import type { Run } from './run.ts';
 import { numberOf } from './runs.ts';
@@ -19,10 +21,20 @@ export async function afterEntry(run: Run, entry: Entry): Promise<void> {
   if (finished) await releaseWorkspace(run, frame.scope);
 }
 
+/** Finishes whatever a crash or an abort cut short, once the run has stopped. */
+export async function tidyUp(run: Run): Promise<void> {
+  withdrawRequests(run);
+  if (!isOver(run.state)) return;
+  if (run.state.aborted && hasLanded(run.state))
+    await syncBranch(run).catch((error) => run.observer.notice(messageOf(error)));
+  for (const scope of run.state.scopes.values()) await releaseWorkspace(run, scope);
+  const workspaces = workspaceHome(run, '');
+  if (existsSync(workspaces) && listFolder(workspaces).length === 0) rmdirSync(workspaces);
+}
+
 /** Removes this run's requests that are no longer open, each with the checkout that it offered. */
-export function tidyUp(run: Run): void {
-  const frames = isOver(run.state) ? [] : activeFrames(run.state.root);
-  const open = frames.map(({ attempt }) => `${attempt?.question?.request}.md`);
+export function withdrawRequests(run: Run): void {
+  const open = openQuestions(run.state).map(({ question }) => `${question.request}.md`);
   for (const persona of Object.keys(run.bundle.config.personas)) {
     const { requests } = inboxOf(run.line.folder, persona);
     for (const name of listFolder(requests)) {
@@ -31,6 +43,4 @@ export function tidyUp(run: Run): void {
       remove(join(requests, name));
     }
   }
-  const workspaces = listFolder(run.line.workspaces).includes(run.id) && workspaceHome(run, '');
-  if (workspaces && isOver(run.state) && listFolder(workspaces).length === 0) rmdirSync(workspaces);
 }

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { sha256, slug } from '../system/text.ts';
 import type { Scope } from '../workflow/state.ts';
 import type { Line } from './line/folders.ts';
 
@@ -9,3 +10,5 @@ export function viewPath(line: Line, run: string, scope: Scope, name?: string): 
   const folder = join(viewsFolder(line), run, scope.item?.id ?? '');
   return name ? join(folder, name === 'tasks' ? 'TASKS.md' : `${name}.md`) : folder;
 }
+
+export const workspaceName = ({ id, item }: Scope) => (item ? `${slug(item.id)}-${sha256(id).slice(0, 6)}` : 'run');

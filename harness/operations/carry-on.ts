@@ -4,7 +4,7 @@ import { Run } from '../engine/run.ts';
 import { lockFolder, type RunRecord } from '../engine/runs.ts';
 import { ExpectedError } from '../system/errors.ts';
 import { lockHolder } from '../system/lock.ts';
-import { activeFrames } from '../workflow/state.ts';
+import { hasLanded, openQuestions } from '../workflow/state.ts';
 import type { Operator, Surface } from './operation.ts';
 import { type Standing, standingOf } from './standing.ts';
 import type { Waiting } from './waiting.ts';
@@ -44,8 +44,7 @@ export async function carryOn(run: Run, surface: Surface, wait: boolean): Promis
     const { request } = question;
     const stop = new AbortController();
     asking = { request, stop };
-    const { attempt } =
-      activeFrames(run.state.root).find((frame) => frame.attempt?.question?.request === request) ?? {};
+    const attempt = openQuestions(run.state).find((open) => open.question.request === request);
     const choice = await operator.decide(question, run.blobs.get(attempt?.call?.prompt as string), stop.signal);
     if (choice) post(run.folder, { kind: 'decision', request, ...choice });
     else if (!stop.signal.aborted) stays = false;
@@ -53,7 +52,7 @@ export async function carryOn(run: Run, surface: Surface, wait: boolean): Promis
   }
 
   function onIdle(wake: () => void): void {
-    const isAsked = activeFrames(run.state.root).some(({ attempt }) => attempt?.question);
+    const isAsked = openQuestions(run.state).length > 0;
     const standing = isAsked ? standingOf({ ...run, owner: process.pid }) : undefined;
     const waiting = standing?.waiting ?? [];
     if (asking && !waiting.some(({ request }) => request === asking?.request)) {
@@ -76,8 +75,7 @@ export async function carryOn(run: Run, surface: Surface, wait: boolean): Promis
     asking?.stop.abort();
   }
   const { state } = run;
-  const isDeliverable =
-    state.root.end?.status === 'done' && !state.delivered && state.trunk.commit !== state.start.base.commit;
+  const isDeliverable = state.root.end?.status === 'done' && !state.delivered && hasLanded(state);
   if (isDeliverable && run.bundle.config.deliver === 'auto') {
     try {
       await (await import('../engine/delivery.ts')).deliverRun(run);

@@ -8,6 +8,7 @@ import { findLine } from '../engine/line/folders.ts';
 import { repositoryOf } from '../engine/line/site.ts';
 import { runVerification } from '../engine/verification.ts';
 import { UsageError } from '../system/errors.ts';
+import { ownGroups } from '../system/process-group.ts';
 import { findRevision } from '../system/repository.ts';
 import { inLine, operation } from './operation.ts';
 
@@ -28,6 +29,7 @@ export default operation(inLine, async (input, { cwd, signal, notice }) => {
         repository,
         signal,
         notice,
+        groups: ownGroups(line.processes),
         logFor: (name: string) => join(checkout.home, `${name}.log`),
       };
       return runVerification(site, checkout, [], await prepare(site, checkout, head.commit));

@@ -1,9 +1,13 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { readRun } from '../engine/runs.ts';
 import { UsageError } from '../system/errors.ts';
 import { carryOn, unpark } from './carry-on.ts';
 import { type Choice, flag, ofRun, optionalText, type Surface } from './operation.ts';
 import { send } from './send.ts';
 import { standingOf } from './standing.ts';
 import { framesOf, targetRun } from './target.ts';
+
+const FOLLOW_MS = 200;
 
 export const decisionShape = { ...ofRun, task: optionalText, wait: flag };
 
@@ -15,7 +19,7 @@ interface Input {
 }
 
 /** Answers the question that is open now, then carries the run on. */
-export function answerDecision(input: Input, { choice, why }: Choice, surface: Surface) {
+export async function answerDecision(input: Input, { choice, why }: Choice, surface: Surface) {
   const record = targetRun(input, surface);
   const open = framesOf(record.state, input.task).flatMap(({ attempt, scope }) =>
     attempt?.question?.kind === 'decision' ? { ...attempt.question, task: scope.item?.id } : [],
@@ -41,8 +45,14 @@ export function answerDecision(input: Input, { choice, why }: Choice, surface: S
   if (!question.choices.includes(choice)) {
     throw new UsageError(`"${question.text}" takes ${question.choices.join(' or ')}, not ${choice}.`);
   }
-  return send(record, { kind: 'decision', request: question.request, choice, why }, surface, (run) => {
+  let standing = await send(record, { kind: 'decision', request: question.request, choice, why }, surface, (run) => {
     unpark(run);
     return carryOn(run, surface, input.wait);
   });
+  // Another process is carrying it on. With --wait, this one reports where that leads.
+  while (input.wait && standing.state === 'running' && !surface.signal.aborted) {
+    await sleep(FOLLOW_MS);
+    standing = standingOf(readRun(record.line, record.folder));
+  }
+  return standing;
 }

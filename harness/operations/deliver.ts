@@ -1,5 +1,6 @@
 import { deliverRun } from '../engine/delivery.ts';
 import { ExpectedError } from '../system/errors.ts';
+import { hasLanded } from '../workflow/state.ts';
 import { withRun } from './carry-on.ts';
 import { ofRun, operation } from './operation.ts';
 import { standingOf } from './standing.ts';
@@ -8,16 +9,17 @@ import { targetRun } from './target.ts';
 export default operation(ofRun, (input, surface) => {
   const record = targetRun(input, surface);
   const { run: id, state, branch, next } = standingOf(record);
-  const hasLanded = record.state.trunk.commit !== record.state.start.base.commit;
   if (state !== 'done') {
     const isOver = state === 'failed' || state === 'aborted';
     const hint =
-      isOver && hasLanded ? `The tasks that did land are on ${branch}.` : `Try: dark-factory ${next[0]?.command}`;
+      isOver && hasLanded(record.state)
+        ? `The tasks that did land are on ${branch}.`
+        : `Try: dark-factory ${next[0]?.command}`;
     throw new ExpectedError(`Only a finished run is delivered, and ${id} is ${state}. ${hint}`);
   }
-  if (!hasLanded) throw new ExpectedError(`Run ${id} landed no change, so there is nothing to deliver.`);
+  if (!hasLanded(record.state)) throw new ExpectedError(`Run ${id} landed no change, so there is nothing to deliver.`);
   return withRun(record, surface, async (run) => {
-    if (!run.state.delivered) await deliverRun(run);
+    await deliverRun(run);
     return standingOf(run);
   });
 });

@@ -17,34 +17,40 @@ import { beginRun } from './start/begin.ts';
 import { planRun } from './start/plan.ts';
 
 /** Runs assembly-lines/demo in a new temporary folder, which is left there to be looked at. */
-export default operation({ name: z.enum(['piv'], 'the only demo is piv.').default('piv') }, async (_input, surface) => {
-  const source = installed('assembly-lines', 'demo');
-  const home = realpathSync(mkdtempSync(join(tmpdir(), 'dark-factory-demo-')));
-  const project = join(home, 'project');
-  await createRepository(join(source, 'project'), project);
-  const folder = join(project, DEFAULT_LINE);
-  cpSync(join(source, 'script'), join(folder, 'script'), { recursive: true });
+export default operation(
+  { name: z.enum(['piv', 'demo'], 'the only demo is piv.').default('piv') },
+  async (_input, surface) => {
+    const source = installed('assembly-lines', 'demo');
+    const home = realpathSync(mkdtempSync(join(tmpdir(), 'dark-factory-demo-')));
+    const project = join(home, 'project');
+    await createRepository(join(source, 'project'), project);
+    const folder = join(project, DEFAULT_LINE);
+    cpSync(join(source, 'script'), join(folder, 'script'), { recursive: true });
 
-  surface.notice(
-    'The agents and the model in this demo are scripted. The engine, gates, tests and Skeptic process are real.',
-  );
-  const model = execa(process.execPath, [join(folder, 'script', 'model.mjs')], { reject: false });
-  try {
-    const [url] = await once(createInterface(model.stdout), 'line');
-    writeFileSync(join(folder, LINE_FILE), readText(join(source, LINE_FILE)).replace('http://127.0.0.1:8000/v1', url));
-    const stateHome = join(home, 'state');
-    const plan = await planRun(lineAt(folder, stateHome), { file: join(source, 'goal.md') }, project);
-    return await closing(await beginRun(plan, surface), async (run) => {
-      const standing = await carryOn(run, { ...surface, operator: undefined }, false);
-      run.ledger.flush();
-      const verified = await recheckRun(run.folder);
-      const ok = standing.state === 'done' && verified.problems.length === 0;
-      return { ...standing, ok, verified, project, stateHome };
-    });
-  } finally {
-    model.kill();
-  }
-});
+    surface.notice(
+      'The agents and the model in this demo are scripted. The engine, gates, tests and Skeptic process are real.',
+    );
+    const model = execa(process.execPath, [join(folder, 'script', 'model.mjs')], { reject: false });
+    try {
+      const [url] = await once(createInterface(model.stdout), 'line');
+      writeFileSync(
+        join(folder, LINE_FILE),
+        readText(join(source, LINE_FILE)).replace('http://127.0.0.1:8000/v1', url),
+      );
+      const stateHome = join(home, 'state');
+      const plan = await planRun(lineAt(folder, stateHome), { file: join(source, 'goal.md') }, project);
+      return await closing(await beginRun(plan, surface), async (run) => {
+        const standing = await carryOn(run, { ...surface, operator: undefined }, false);
+        run.ledger.flush();
+        const verified = await recheckRun(run.folder);
+        const ok = standing.state === 'done' && verified.problems.length === 0;
+        return { ...standing, ok, verified, project, stateHome };
+      });
+    } finally {
+      model.kill();
+    }
+  },
+);
 
 async function createRepository(files: string, folder: string): Promise<void> {
   cpSync(files, folder, { recursive: true });

@@ -1,33 +1,44 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { workspaceName } from '../engine/view-paths.ts';
 import { changedFiles, patch } from '../system/diff.ts';
-import type { RunState } from '../workflow/state.ts';
+import { hasLanded, type RunState, type Scope } from '../workflow/state.ts';
 import { flag, ofRun, operation, optionalText } from './operation.ts';
 import { requireTask, targetRun } from './target.ts';
 
+/** Shows a named task; else the one change that is in flight; else all that has landed. */
 export default operation({ ...ofRun, task: optionalText, stat: flag }, async (input, surface) => {
-  const { state } = targetRun(input, surface);
+  const { state, line } = targetRun(input, surface);
   const { repository, run } = state.start;
-  const { from, to, of } = rangeOf(state, input.task);
+  const unlanded = [...state.scopes.values()].filter((scope) => isUnlanded(state, scope));
+  const only = unlanded.length === 1 && !(state.root.end && hasLanded(state)) ? unlanded[0] : undefined;
+  const scope = input.task ? requireTask(state, input.task).frame?.scope : only;
+  const { from, to, of } = rangeOf(state, scope, input.task);
   const [files, diff] = await Promise.all([
     changedFiles(repository, from, to),
     patch(repository, from, to, [input.stat ? '--stat' : '--patch']),
   ]);
-  return { run, of, from, to, files, diff };
+  const workspace = scope && join(line.workspaces, run, workspaceName(scope), 'code');
+  return {
+    run,
+    of,
+    from,
+    to,
+    files,
+    diff,
+    /** The builder's clone, which also holds whatever it had not yet submitted. */
+    workspace: workspace && existsSync(workspace) ? workspace : null,
+    /** Tasks whose work has not landed and is not shown. */
+    others: scope ? [] : unlanded.flatMap(({ item }) => item?.id ?? []),
+  };
 });
 
-/** A named task; else the one change that is in flight; else all that has landed. */
-function rangeOf(state: RunState, id?: string) {
-  const inFlight = [...state.scopes.values()].filter(({ candidate, landed, item, origin }) =>
-    item ? !landed && candidate.commit !== candidate.fork : candidate.commit !== origin || state.start.inputs.range,
-  );
-  const isOver = state.root.end && state.trunks.length > 1;
-  const scope = id ? requireTask(state, id).frame?.scope : !isOver && inFlight.length === 1 && inFlight[0];
-  if (!scope)
-    return {
-      of: id ?? state.start.branch,
-      from: id ? state.trunk.commit : state.start.base.commit,
-      to: state.trunk.commit,
-    };
-  const name = scope.item?.id ?? state.start.title;
+const isUnlanded = (state: RunState, { item, landed, candidate, origin }: Scope) =>
+  item ? !landed && candidate.commit !== candidate.fork : candidate.commit !== origin || state.start.inputs.range;
+
+function rangeOf({ start, trunk }: RunState, scope?: Scope, task?: string) {
+  if (!scope) return { of: task ?? start.branch, from: task ? trunk.commit : start.base.commit, to: trunk.commit };
+  const name = scope.item?.id ?? start.title;
   if (scope.landed) return { of: name, from: scope.landed.onto, to: scope.landed.commit };
-  return { of: `${name}, which has not landed`, from: scope.candidate.fork, to: scope.candidate.commit };
+  return { of: `${name} (not landed)`, from: scope.candidate.fork, to: scope.candidate.commit };
 }

@@ -9,7 +9,5 @@ export function readDocument(cwd: string, name: string): { path: string; text: s
   const path = existsSync(given) ? realpathSync(given) : given;
   const why = unreadable(path);
   if (why) throw new UsageError(`${name} cannot be read: ${why}.`);
-  const text = readFileSync(path, 'utf8');
-  if (text.includes('\0')) throw new UsageError(`${name} is not UTF-8 text. Save it as UTF-8.`);
-  return { path, text };
+  return { path, text: readFileSync(path, 'utf8') };
 }

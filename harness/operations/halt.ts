@@ -1,5 +1,5 @@
-import { obeyMail } from '../engine/drive.ts';
 import type { Message } from '../engine/mail.ts';
+import { obeyMail } from '../engine/obey-mail.ts';
 import type { RunRecord } from '../engine/runs.ts';
 import { tidyUp } from '../engine/tidy-up.ts';
 import type { Surface } from './operation.ts';
@@ -10,6 +10,6 @@ import { standingOf } from './standing.ts';
 export const halt = (record: RunRecord, message: Message, surface: Surface) =>
   send(record, message, surface, async (run) => {
     obeyMail(run);
-    tidyUp(run);
+    await tidyUp(run);
     return standingOf(run);
   });

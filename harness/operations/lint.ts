@@ -8,11 +8,21 @@ import { namesIn } from '../workflow/resolve.ts';
 import { inLine, operation } from './operation.ts';
 import { sourcesAt } from './sources.ts';
 
+const misplacedProtocol = (file: string) => ({
+  file,
+  line: 1,
+  column: 1,
+  message: 'Nothing reads this file. A protocol belongs at personas/NAME/protocol.md.',
+});
+
 export default operation(inLine, (input, { cwd }) => {
   const { files, paths } = sourcesAt(cwd, input.line);
   const workflows = namesIn(files, workflowFile);
   const found = [
     ...(LINE_FILE in files ? configIn(files).problems : []),
+    ...Object.keys(files)
+      .filter((file) => /^personas\/(?!RULES|README)[^/]+$/.test(file))
+      .map(misplacedProtocol),
     ...workflows.flatMap((name) => lintWorkflow(files, name).problems),
   ];
   const problems = onDisk(found, paths).map((problem) => ({ ...problem, text: describeProblem(problem) }));

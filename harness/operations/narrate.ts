@@ -1,6 +1,6 @@
 import { plural } from '../system/text.ts';
 import type { Entry, EntryOf } from '../workflow/events.ts';
-import { FAILED, PLAIN_OUTCOME } from '../workflow/flow.ts';
+import { DONE, FAILED, PLAIN_OUTCOME } from '../workflow/flow.ts';
 import type { Frame, RunState } from '../workflow/state.ts';
 
 export interface Narration {
@@ -22,6 +22,8 @@ const say = (tone: Narration['tone'], text: string, minor?: boolean): Narration 
 /** A valid result can still be unwelcome: one that leads to an earlier agent's step sends the work back. */
 function toneOf({ frame, receipt, to }: EntryOf<'step.passed'>, state: RunState): Narration['tone'] {
   if (to === FAILED) return 'bad';
+  const isRouting = !receipt.agent && !receipt.artifact && receipt.outcome !== PLAIN_OUTCOME && to !== DONE;
+  if (isRouting) return 'plain';
   const { history, receipts } = (state.frames.get(frame) as Frame).scope;
   const steps = history.map((name) => name.split('.')[0]);
   return receipts.get(to)?.agent && steps.slice(0, steps.indexOf(receipt.step)).includes(to) ? 'back' : 'good';

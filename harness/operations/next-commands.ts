@@ -1,5 +1,5 @@
 import { numberOf } from '../engine/runs.ts';
-import { entriesTo, type Frame, type RunState } from '../workflow/state.ts';
+import { entriesTo, type Frame, hasLanded, type RunState } from '../workflow/state.ts';
 import type { Standing } from './standing.ts';
 import type { Waiting } from './waiting.ts';
 
@@ -14,7 +14,6 @@ type Offer = (verb: string, why: string, options?: string) => NextCommand;
 /** What the operator can type at this stop, the likeliest first. */
 export function nextCommands(state: RunState, standing: Omit<Standing, 'next'>, isOwned: boolean): NextCommand[] {
   const offer: Offer = (verb, why, options = '') => ({ command: `${verb} ${numberOf(standing.run)}${options}`, why });
-  const hasLanded = state.trunk.commit !== state.start.base.commit;
   switch (standing.state) {
     case 'running':
       return [offer('log', 'see what has happened'), offer('pause', 'hold it after the present step')];
@@ -28,12 +27,12 @@ export function nextCommands(state: RunState, standing: Omit<Standing, 'next'>, 
     case 'parked':
       return whileParked(state, offer);
     case 'done':
-      if (!hasLanded || state.delivered) return [offer('verify', 'recheck its ledger and artifacts')];
+      if (!hasLanded(state) || state.delivered) return [offer('verify', 'recheck its ledger and artifacts')];
       return [offer('diff', 'read the change'), offer('deliver', `merge it into ${standing.base}`)];
     default:
       return [
         offer('log', 'see what happened'),
-        ...(hasLanded ? [offer('diff', `read what did land on ${standing.branch}`)] : []),
+        ...(hasLanded(state) ? [offer('diff', `read what did land on ${standing.branch}`)] : []),
         { command: 'run "GOAL"', why: 'start again' },
       ];
   }

@@ -8,6 +8,7 @@ import { activeFrames, isOver, lineage } from '../workflow/state.ts';
 import { carryOn, unpark, withRun } from './carry-on.ts';
 import { castingProblems } from './casting.ts';
 import { count, flag, ofRun, operation } from './operation.ts';
+import { send } from './send.ts';
 import { targetRun } from './target.ts';
 
 const DOLLARS = 'it must be an amount in dollars, such as 12.50.';
@@ -19,13 +20,18 @@ const shape = {
   usd: z.coerce.number(DOLLARS).positive(DOLLARS).optional(),
 };
 
-export default operation(shape, (input, surface) =>
-  withRun(targetRun(input, surface), surface, (run) => {
+export default operation(shape, (input, surface) => {
+  const record = targetRun(input, surface);
+  const asWriter = (run: Run) => {
     if (input.repin && !isOver(run.state)) repin(run);
     unpark(run, { attempts: input.attempts, usd: input.usd });
     return carryOn(run, surface, input.wait);
-  }),
-);
+  };
+  // A paused run keeps its process until the present work ends, and can simply be told to go on.
+  const isFinishing =
+    record.owner && record.state.parked?.cause === 'paused' && !(input.repin || input.attempts || input.usd);
+  return isFinishing ? send(record, { kind: 'unpause' }, surface, asWriter) : withRun(record, surface, asWriter);
+});
 
 function repin(run: Run): void {
   const { start, root } = run.state;

@@ -1,6 +1,6 @@
 import type { Line } from '../engine/line/folders.ts';
 import { viewPath } from '../engine/view-paths.ts';
-import { activeFrames, type Frame, type RunState, type Task } from '../workflow/state.ts';
+import { activeFrames, type Frame, lineage, type RunState, type Task } from '../workflow/state.ts';
 import { type NextCommand, nextCommands } from './next-commands.ts';
 import { describeWaiting, type Waiting, waitingAt } from './waiting.ts';
 
@@ -57,7 +57,12 @@ export function standingOf({ line, state, owner }: { line: Line; state: RunState
   return { ...standing, next: nextCommands(state, standing, owner !== undefined) };
 }
 
-const allWait = (frames: Frame[]) => frames.every(({ attempt }) => attempt?.question);
+const holdsLockAndWaits = (frame: Frame) =>
+  frame.attempt?.question && lineage(frame).some(({ attempt }) => attempt?.lock);
+
+/** Each waits for an answer, or is queued behind the lock of one that does. */
+const allWait = (frames: Frame[]) =>
+  frames.every(({ attempt }) => (attempt ? attempt.question : frames.some(holdsLockAndWaits)));
 
 function stateOf(state: RunState, frames: Frame[], isOwned: boolean): State {
   if (state.aborted) return 'aborted';
@@ -83,6 +88,9 @@ function reasonOf(state: RunState, overall: State, waiting: Waiting[]): string |
     case 'running':
       return undefined;
     case 'done': {
+      const tasks = [...state.tasks.values()];
+      if (tasks.length > 0 && tasks.every(({ item }) => item.done) && state.trunks.length === 1)
+        return 'Every task was already ticked, so nothing was built.';
       const unlanded = [...state.scopes.values()].some(({ candidate, origin }) => candidate.commit !== origin);
       return unlanded
         ? `A change was built but is not on the branch: the workflow ended with no "call: land".`

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { findLine } from '../engine/line/folders.ts';
 import { hasStarted, readRun, runNumbers } from '../engine/runs.ts';
+import { messageOf } from '../system/errors.ts';
 import { flag, ofRun, operation } from './operation.ts';
 import { standingOf } from './standing.ts';
 import { targetRun } from './target.ts';
@@ -8,7 +9,15 @@ import { targetRun } from './target.ts';
 export default operation({ ...ofRun, all: flag }, (input, surface) => {
   const line = findLine(surface.cwd, input.line);
   const folders = runNumbers(line).map((number) => join(line.runs, String(number)));
-  if (input.all) return { runs: folders.filter(hasStarted).map((folder) => standingOf(readRun(line, folder))) };
+  const readable = (folder: string) => {
+    try {
+      return standingOf(readRun(line, folder));
+    } catch (error) {
+      surface.notice(messageOf(error));
+      return [];
+    }
+  };
+  if (input.all) return { runs: folders.filter(hasStarted).flatMap(readable) };
   if (!input.run && !folders.some(hasStarted))
     return { run: null, state: null, step: null, branch: null, reason: null, tasks: [] };
   return standingOf(targetRun(input, surface));

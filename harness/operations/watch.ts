@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { distance } from 'fastest-levenshtein';
 import { goalInboxOf } from '../agents/inbox.ts';
 import { splitFrontMatter } from '../artifacts/front-matter.ts';
 import { MalformedError } from '../artifacts/malformed.ts';
@@ -54,8 +55,10 @@ export default operation(inLine, async (input, given) => {
 async function startFrom(line: Line, { path, text }: Drop, surface: Surface): Promise<Run | undefined> {
   try {
     const { data, body } = splitFrontMatter(text);
+    const stray = Object.keys(data ?? {}).find((key) => key !== 'workflow' && distance(key, 'workflow') <= 2);
+    if (stray) throw new MalformedError(`Its front matter has "${stray}". Did you mean "workflow"?`);
     const workflow = typeof data?.workflow === 'string' ? data.workflow : undefined;
-    const run = await beginRun(await planRun(line, { goal: body, workflow }, surface.cwd), surface);
+    const run = await beginRun(await planRun(line, { goal: workflow ? body : text, workflow }, surface.cwd), surface);
     fileDrop(path, run.id);
     return run;
   } catch (error) {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { cloneStamp, writeClone } from './clone.ts';
-import { listFolder, makeFolder, readJson, remove, writeWhole } from './files.ts';
+import { listFolder, makeFolder, makeWritable, readJson, remove, writeWhole } from './files.ts';
 import { git, records } from './git.ts';
 import type { Repository } from './repository.ts';
 
@@ -23,11 +23,16 @@ const WHOLE_INDEX = [
   'core.checkStat=default',
   'core.fileMode=true',
   'core.symlinks=true',
+  'core.autocrlf=false',
   'core.safecrlf=false',
   'submodule.recurse=false',
 ].flatMap((setting) => ['-c', setting]);
 
 const asPattern = (path: string) => `/${path.replace(/[\\*?[ ]/g, '\\$&')}`;
+
+const asExcludes = (paths: string[]) => paths.map((path) => `--exclude=${asPattern(path)}`);
+
+const foldersAbove = (path: string) => [...path.matchAll(/\/(?=.)/g)].map(({ index }) => path.slice(0, index + 1));
 
 /** A folder of project files, which the engine tracks through an index of its own kept outside that folder. */
 export class Checkout {
@@ -61,7 +66,10 @@ export class Checkout {
       git(this.repository.root, ['for-each-ref', '--format=%(objectname) %(refname)', 'refs/tags'], {
         stripFinalNewline: false,
       }),
-      this.#restore(commit),
+      this.#restore(commit).catch(() => {
+        makeWritable(this.folder);
+        return this.#restore(commit);
+      }),
     ]);
     writeClone(this.repository, {
       folder: this.folder,
@@ -83,9 +91,12 @@ export class Checkout {
     return this.#git(['write-tree']);
   }
 
-  /** Untracked paths, ignored ones included; a wholly untracked folder is one path. */
-  async untracked(): Promise<string[]> {
-    return records(await this.#git(['ls-files', '-z', '--others', '--directory']));
+  /** Untracked paths. A wholly untracked folder is one path, unless all it holds is ignored, or among `apart`. */
+  async untracked(apart: string[] = []): Promise<string[]> {
+    const list = ['ls-files', '-z', '--others', '--directory', '--exclude-standard', ...asExcludes(apart)];
+    const paths = new Set((await Promise.all([this.#git(list), this.#git([...list, '--ignored'])])).flatMap(records));
+    const parents = new Set([...paths].flatMap(foldersAbove));
+    return [...paths].filter((path) => !parents.has(path));
   }
 
   async #restore(commit: string): Promise<void> {
@@ -123,7 +134,7 @@ export class Checkout {
 
   /** Only patterns on the command line outrank a `!` in .gitignore. */
   get #exceptKept(): string[] {
-    return this.notes.kept.map((path) => `--exclude=${asPattern(path)}`);
+    return asExcludes(this.notes.kept);
   }
 
   /** Lines with paths as git quotes them, so that a name which is not UTF-8 can be handed back. */

@@ -1,7 +1,9 @@
-import { existsSync, lstatSync, renameSync, rmSync } from 'node:fs';
+import { isUtf8 } from 'node:buffer';
+import { existsSync, lstatSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { listFolder, makeFolder, readText, writeWhole } from './files.ts';
+import { filesBeingWritten } from './open-files.ts';
 
 export const MAX_DOCUMENT_BYTES = 1024 * 1024;
 const SETTLE_MS = 200;
@@ -16,7 +18,9 @@ export function unreadable(path: string): string | undefined {
   const stats = lstatSync(path, { throwIfNoEntry: false });
   if (!stats) return 'it does not exist';
   if (!stats.isFile()) return 'it is not a regular file';
-  return stats.size > MAX_DOCUMENT_BYTES ? `it has ${stats.size} bytes, and the limit is 1 MiB` : undefined;
+  if (stats.size > MAX_DOCUMENT_BYTES) return `it has ${stats.size} bytes, and the limit is 1 MiB`;
+  const bytes = readFileSync(path);
+  return isUtf8(bytes) && !bytes.includes(0) ? undefined : 'it is not UTF-8 text. Save it as UTF-8';
 }
 
 const changedAt = (path: string) => lstatSync(path, { throwIfNoEntry: false })?.mtimeMs;
@@ -34,8 +38,9 @@ export async function readDrops(folder: string, extensions?: RegExp): Promise<Dr
     .sort((a, b) => a.at - b.at);
   const youngest = Date.now() - (found.at(-1)?.at ?? 0);
   if (youngest < SETTLE_MS) await sleep(Math.min(SETTLE_MS, SETTLE_MS - youngest));
+  const open = found.length > 0 ? filesBeingWritten() : undefined;
   return found
-    .filter(({ path, at }) => changedAt(path) === at)
+    .filter(({ path, at }) => changedAt(path) === at && !open?.has(path))
     .flatMap(({ path }) => {
       const why = unreadable(path);
       if (why) rejectDrop(path, `It was not read: ${why}.`);

@@ -12,4 +12,10 @@ export class UsageError extends ExpectedError {
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
+/** An expected error, or one from the system such as a full disk, explains itself. A crash needs its stack. */
+export const describeError = (error: unknown): string =>
+  error instanceof ExpectedError || (error as NodeJS.ErrnoException).syscall
+    ? messageOf(error)
+    : `dark-factory failed unexpectedly:\n${(error as Error).stack ?? error}`;
+
 export const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;

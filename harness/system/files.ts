@@ -8,7 +8,23 @@ export const readJson = <T>(path: string): T | undefined =>
 
 export const listFolder = (path: string): string[] => (fs.existsSync(path) ? fs.readdirSync(path).sort() : []);
 
-export const remove = (path: string): void => fs.rmSync(path, { recursive: true, force: true });
+/** Tests and module caches leave read-only folders, whose files not even their owner can remove. */
+export function makeWritable(folder: string): void {
+  fs.chmodSync(folder, 0o755);
+  for (const entry of fs.readdirSync(folder, { withFileTypes: true })) {
+    if (entry.isDirectory()) makeWritable(join(folder, entry.name));
+  }
+}
+
+export function remove(path: string): void {
+  try {
+    fs.rmSync(path, { recursive: true, force: true });
+  } catch (error) {
+    if (!fs.lstatSync(path).isDirectory()) throw error;
+    makeWritable(path);
+    fs.rmSync(path, { recursive: true, force: true });
+  }
+}
 
 export function makeFolder(path: string): string {
   fs.mkdirSync(path, { recursive: true });
@@ -31,7 +47,8 @@ export function writeWhole(path: string, content: string | Uint8Array): void {
 
 /** Makes `folder` hold exactly these files, read-only. */
 export function layOut(folder: string, files: Record<string, string>): string {
-  for (const name of fs.readdirSync(makeFolder(folder))) remove(join(folder, name));
+  fs.chmodSync(makeFolder(folder), 0o755);
+  for (const name of fs.readdirSync(folder)) remove(join(folder, name));
   for (const [name, text] of Object.entries(files)) fs.writeFileSync(join(folder, name), text, { mode: 0o444 });
   return folder;
 }

@@ -19,6 +19,8 @@ export async function tryGit(cwd: string, args: string[], { env, input, stripFin
     env: { ...operatorEnvironment(), ...env },
     extendEnv: false,
     reject: false,
+    // Out of the terminal's reach, so that Ctrl-C cannot cut a write short.
+    detached: true,
     stripFinalNewline,
     ...(input === undefined ? { stdin: 'ignore' } : { input }),
   });

@@ -1,5 +1,7 @@
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { ExpectedError, UsageError } from './errors.ts';
+import { listFolder, readText } from './files.ts';
 import { git, records, tryGit } from './git.ts';
 
 export interface Repository {
@@ -40,6 +42,14 @@ export async function currentBranch({ root }: Repository): Promise<string | unde
 export async function checkoutOf({ root }: Repository, branch: string): Promise<string | undefined> {
   const trees = (await git(root, ['worktree', 'list', '--porcelain', '-z'])).split('\0\0').map(records);
   return trees.find((fields) => fields.includes(`branch refs/heads/${branch}`))?.[0]?.replace('worktree ', '');
+}
+
+/** During a rebase, no working tree shows the branch as checked out. */
+export function isBeingRebased({ gitDir }: Repository, branch: string): boolean {
+  const linked = listFolder(join(gitDir, 'worktrees')).map((name) => join(gitDir, 'worktrees', name));
+  return [gitDir, ...linked]
+    .flatMap((folder) => ['rebase-merge', 'rebase-apply'].map((kind) => join(folder, kind, 'head-name')))
+    .some((file) => existsSync(file) && readText(file).trim() === `refs/heads/${branch}`);
 }
 
 /** Compare-and-swap; an empty `from` means that the branch must not exist yet. */

@@ -18,7 +18,7 @@ export function withConfirmations(flow: Flow): Flow {
   return { ...flow, steps: new Map(steps.map((step) => [step.id, step])) };
 }
 
-function confirmationOf({ id, key, writes, locate }: Step, outcome: string, to: string): Step {
+function confirmationOf({ id, key, writes, edits, locate }: Step, outcome: string, to: string): Step {
   const routes = { approve: to, reject: id };
   return {
     // No step that a user writes can have ":" in its name.
@@ -26,7 +26,7 @@ function confirmationOf({ id, key, writes, locate }: Step, outcome: string, to: 
     key: `${key}:${outcome}`,
     kind: 'approve',
     approve: `Accept the ${id} step's result (${outcome}) and go on?`,
-    reads: writes ? [writes] : [],
+    reads: [...(edits.length > 0 ? ['diff', 'evidence'] : []), ...(writes ? [writes] : [])],
     feedback: [],
     edits: [],
     gate: [],

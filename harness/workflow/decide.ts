@@ -27,6 +27,12 @@ export function decide(state: RunState, rules: Rules, busy: ReadonlySet<Frame> =
     const { attempt } = frame;
     if (!attempt) return arrive(state, rules, frame, step);
 
+    // A repin can stale the required receipts while the step is under way.
+    const mayRewind =
+      step.requires.length > 0 && !attempt.changedCode && !activeFrames(frame).some((one) => busy.has(one));
+    const rewind = mayRewind && rewindIfUnmet(state, rules, frame, step);
+    if (rewind) return record(rewind);
+
     if (step.kind === 'each') {
       if (!attempt.items) return [{ do: 'list', frame }];
       const { start, result } = fanOut(frame, Math.min(step.limit ?? state.start.jobs, state.start.jobs));
@@ -43,10 +49,7 @@ export function decide(state: RunState, rules: Rules, busy: ReadonlySet<Frame> =
         const isRouted = !isStatus(outcome) && Object.hasOwn(step.routes, outcome);
         return record(passWith(state, rules, frame, isRouted ? outcome : status, reason));
       }
-      // A repin can stale the caller's receipts while the called workflow is under way.
-      const untouched = !attempt.changedCode && !activeFrames(child).some((inner) => busy.has(inner));
-      const rewind = untouched && rewindIfUnmet(state, rules, frame, step);
-      return rewind ? record(rewind) : visit(child);
+      return visit(child);
     }
     if (attempt.question) return [{ do: 'collect', frame }];
     if (attempt.product || step.kind === 'gate') return [{ do: 'judge', frame }];
@@ -54,7 +57,11 @@ export function decide(state: RunState, rules: Rules, busy: ReadonlySet<Frame> =
     return [{ do: 'work', frame }];
   }
 
-  return visit(state.root);
+  // Parking stops every task, so it waits until no other can move.
+  const actions = visit(state.root);
+  const others = actions.filter((action) => !('event' in action && action.event.type === 'run.parked'));
+  const canMove = busy.size > 0 || others.some((action) => action.do !== 'collect');
+  return canMove ? others : [...others, ...actions.filter((action) => !others.includes(action))];
 }
 
 function arrive(state: RunState, rules: Rules, frame: Frame, step: Step): Action[] {

@@ -120,6 +120,7 @@ function applyToFrame(state: RunState, frame: Frame, entry: FrameEntry): void {
     case 'step.rewound':
       moveTo(frame, entry.to);
       frame.keep = entry.keep;
+      scope.merge = undefined;
       if (entry.product) frame.attempt = { number: entriesTo(frame), product: entry.product };
       break;
     case 'code.edited':
@@ -213,7 +214,7 @@ function replaceCandidate(scope: Scope, candidate: Candidate): void {
 
 function land(state: RunState, scope: Scope, { commit, trunk }: EntryOf<'code.landed'>): void {
   const onto = state.trunk.commit;
-  scope.landed = { onto, commit };
+  scope.landed = { onto, commit, built: scope.candidate.tree };
   replaceCandidate(scope, { fork: trunk.commit, ...trunk });
   // An outer scope with no change of its own looks at everything landed so far.
   for (let outer = scope.parent; outer; outer = outer.parent) {

@@ -34,7 +34,8 @@ export interface Scope {
   /** The last tree that passed, against which a step's edits are measured. */
   accepted: string;
   merge?: Merge;
-  landed?: { onto: string; commit: string };
+  /** `built` is the tree that the builder left, before any merge. */
+  landed?: { onto: string; commit: string; built: string };
   builder?: AgentStamp;
   artifacts: Map<string, Artifact>;
   /** The latest of each step. */
@@ -134,6 +135,14 @@ export const deadlineOf = (frame: Frame): number =>
 
 /** "T1 forge", or the step alone outside a task. */
 export const placeOf = ({ scope, step }: Frame): string => (scope.item ? `${scope.item.id} ${step}` : step);
+
+export const hasLanded = (state: RunState): boolean => state.trunk.commit !== state.start.base.commit;
+
+/** The attempts that wait for a decision or an answer. */
+export const openQuestions = (state: RunState): (Attempt & { question: Question })[] =>
+  (state.aborted ? [] : activeFrames(state.root)).flatMap(({ attempt }) =>
+    attempt?.question ? { ...attempt, question: attempt.question } : [],
+  );
 
 export const landedTasks = (state: RunState): string[] =>
   [...state.tasks.values()].filter(({ frame }) => frame?.scope.landed).map(({ item }) => item.id);

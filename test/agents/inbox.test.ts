@@ -1,4 +1,4 @@
-import { readdirSync, rmSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { eventually, HIGH, makeProject, plan, reviewText } from '../support/project.ts';
 
@@ -107,4 +107,24 @@ test('a person can play every persona, while the run waits', async () => {
   }
   expect((await running).exitCode).toBe(0);
   expect(project.filesOn('factory/1-goal')).toContain('by-hand.txt');
+});
+
+test('two different answers to one request are both refused', async () => {
+  const { project, answer, request } = await atTheAuditor();
+  answer('a.md', reviewText('APPROVED', [], { request }));
+  const second = answer('b.md', reviewText('REJECTED', [HIGH], { request }));
+  expect(await project.json('resume')).toMatchObject({
+    state: 'waiting',
+    reason: expect.stringContaining('give different answers'),
+  });
+  rmSync(second);
+  expect((await project.json('resume')).state).toBe('done');
+});
+
+test.runIf(process.platform === 'linux')('an answer that is still open for writing is not read', async () => {
+  const { project, answer, request } = await atTheAuditor();
+  const file = openSync(answer('a.md', reviewText('APPROVED', [], { request })), 'a');
+  expect((await project.json('resume')).state).toBe('waiting');
+  closeSync(file);
+  expect((await project.json('resume')).state).toBe('done');
 });

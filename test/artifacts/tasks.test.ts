@@ -158,3 +158,8 @@ describe('goalAsTasks', () => {
 
   it('refuses an empty goal', () => expect(() => goalAsTasks(' \n')).toThrow(/goal is empty/));
 });
+
+it('a subtask needs the audit that its parent needs', () => {
+  const tasks = parseTasks('- [ ] T1 Parent [audit]\n  - [ ] T2 Child\n- [ ] T3 Next\n');
+  expect(tasks.map(({ flags }) => flags)).toEqual([['audit'], ['audit'], []]);
+});

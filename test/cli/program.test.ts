@@ -21,7 +21,7 @@ test('every verb has help with an example of its own', async () => {
 test('bad usage exits 2, and suggests the nearest name', async () => {
   const project = makeProject();
   expect(await project.df('staus')).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('status') });
-  expect(await project.df('run', 'Two', 'words')).toMatchObject({ exitCode: 2 });
+  expect(await project.json('run', 'Two', 'words')).toMatchObject({ exitCode: 2, ok: false });
   expect(await project.df('log', '7')).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('no run "7"') });
 });
 

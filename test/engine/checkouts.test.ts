@@ -59,3 +59,37 @@ test('a setup that the Forge breaks is the Forge’s to mend', async () => {
   expect((await project.json('run', 'Goal')).state).toBe('done');
   expect(project.seen('forge-T1-2', 'refusal.md')).toContain('setup `grep good package.json` exited 1');
 });
+
+test('a copied folder never hides what the candidate did to its tracked files', async () => {
+  const line = {
+    copy: ['config'],
+    verify: ['grep good config/app.conf && test -f config/local'],
+    budget: { attempts: 1 },
+  };
+  const project = makeProject({
+    line,
+    files: { 'config/app.conf': 'good' },
+    agents: { forge: `echo bad >config/app.conf\n${BUILD}` },
+  });
+  project.write('config/local', '');
+  expect((await project.json('check')).ok).toBe(true);
+  expect(await project.json('run', 'Goal')).toMatchObject({ state: 'parked', step: 'forge' });
+});
+
+test('new files land even beside what was copied or set up', async () => {
+  const line = { copy: ['config/local.env'], setup: 'mkdir data; touch data/cache.db' };
+  const forge = `touch config/new.json data/seed.csv\n${BUILD}`;
+  const project = makeProject({ line, files: { '.gitignore': '*.db\n' }, agents: { forge } });
+  project.write('config/local.env', '');
+  const run = await project.json('run', 'Goal');
+  expect(project.git('diff', '--name-only', 'main', run.branch)).toBe('T1.txt\nconfig/new.json\ndata/seed.csv');
+});
+
+test('a read-only folder left by the tests, or core.autocrlf, does not spoil a checkout', async () => {
+  const project = makeProject({
+    line: { verify: ['sh suite.sh >"$DF_REPORT"', 'mkdir left; touch left/f; chmod 555 left'] },
+  });
+  project.git('config', 'core.autocrlf', 'true');
+  expect((await project.json('check')).ok).toBe(true);
+  expect((await project.json('check')).ok).toBe(true);
+});

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { startOf } from '../../harness/system/process-identity.ts';
-import { BUILD, eventually, inTurn, makeProject } from '../support/project.ts';
+import { BUILD, eventually, inTurn, makeProject, review } from '../support/project.ts';
 
 const HANG = 'sleep 300 & echo $! >"$SCRATCH/pid.new"; mv "$SCRATCH/pid.new" "$SCRATCH/pid"; wait';
 const HANG_ONCE = `if [ ! -f "$SCRATCH/pid" ]; then echo half >half.txt; ${HANG}; fi\n${BUILD}`;
@@ -181,4 +181,32 @@ test('runs started at once each get their own number, inputs and branch', async 
   const runs = await Promise.all(['Red', 'Green', 'Blue'].map((goal) => project.json('run', goal)));
   expect(runs.map(({ branch }) => project.git('show', `${branch}:goal.txt`))).toEqual(['Red', 'Green', 'Blue']);
   expect((await project.json('status', '--all')).runs.map(({ run }) => run[0])).toEqual(['3', '2', '1']);
+});
+
+test('a killed run’s agent is ended before another run uses its checkout', async () => {
+  const project = makeProject({ agents: { crucible: `test -f "$SCRATCH/pid" || { ${HANG}; }\n${review('CLEARED')}` } });
+  const first = project.df('run', 'First');
+  const sleeper = await sleeperOf(project);
+  first.kill('SIGKILL');
+  await first;
+  expect((await project.json('run', 'Second')).state).toBe('done');
+  expect(startOf(sleeper)).toBeUndefined();
+});
+
+test('a pause can be taken back while the present work is still going', async () => {
+  const project = makeProject({ agents: { forge: `until [ -f "$SCRATCH/go" ]; do sleep 0.05; done\n${BUILD}` } });
+  const running = project.df('run', 'Goal');
+  await eventually(() => project.calls().length === 2);
+  await project.df('pause');
+  expect((await project.json('resume')).state).toBe('running');
+  project.write(`${project.home}/go`, '');
+  expect((await running).exitCode).toBe(0);
+});
+
+test('one task out of attempts does not swallow the decision on another', async () => {
+  const forge = `test $DF_TASK = T1 || { ${BUILD}}`;
+  const files = { 'TASKS.md': '- [ ] T1 A\n- [ ] T2 B\n' };
+  const project = makeProject({ agents: { forge }, files, line: { autonomy: 'supervised', budget: { attempts: 1 } } });
+  expect((await project.json('run', '--tasks', 'TASKS.md', '--jobs', '2')).state).toBe('parked');
+  expect((await project.json('approve')).tasks).toMatchObject([{ state: 'parked' }, { state: 'done' }]);
 });

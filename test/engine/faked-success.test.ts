@@ -100,6 +100,13 @@ describe('a Forge that rewrites its judge changes nothing', () => {
     },
   );
 
+  test('but saying "blocked" still costs it no retry', async () => {
+    const project = makeProject({
+      agents: { forge: `mkdir .factory; touch .factory/x\n${briefing('blocked', 'Stuck.')}` },
+    });
+    expect(await project.json('run', 'Goal')).toMatchObject({ state: 'failed', reason: 'T1 blocked: Stuck.' });
+  });
+
   test('nor can it tick its own box', async () => {
     const forge = `echo '- [x] T1 Do it' >TASKS.md\n${briefing()}`;
     const project = makeProject({ agents: { forge }, line: ONCE, files: { 'TASKS.md': '- [ ] T1 Do it\n' } });

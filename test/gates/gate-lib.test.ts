@@ -9,14 +9,14 @@ const TWO = '# outcomes: good bad';
 describe("an operator's own gate", () => {
   test.each([
     ['a failing test', 'test -f missing\necho reached', 'refused', 'Line 2 of mine.sh failed: test -f missing'],
-    ['a failing helper', 'check() {\n  present nothing\n}\ncheck', 'refused', 'Line 3 of mine.sh failed: present'],
+    ['a failing helper', 'check() {\n  present task.id\n}\ncheck', 'refused', 'Line 3 of mine.sh failed: present'],
     ['project code that exits 2', 'confined sh -c "echo why; exit 2"', 'refused', 'why\nLine 2'],
     ['a refusal in a pipeline', 'echo a | while read -r a; do refuse M N F; done || true\npass', 'refused', 'M'],
     ['a missing program', 'no-such-program', 'broken', 'no-such-program (status 127)'],
     ['an error inside $(...)', 'test -z "$(grep TODO missing)"', 'broken', '(status 2)'],
-    ['an empty outcome', 'outcome "$(field nothing)"', 'broken', 'with no name'],
+    ['an empty outcome', 'outcome "$(field task.id)"', 'broken', 'with no name'],
     ['a landing', 'engine land Sneaked || true', 'broken', 'does not offer "land"'],
-    ['a "no" that is handled', `! present nothing\ntest -z "$(grep TODO app.txt)"\n${LIB}`, 'passed', ''],
+    ['a "no" that is handled', `! present task.id\ntest -z "$(grep TODO app.txt)"\n${LIB}`, 'passed', ''],
   ])('with %s', async (_, body, ending, text) => {
     const result = await makeGateProject().script(`${LIB}\n${body}\n`);
     expectEnding(result, ending, text);
@@ -67,11 +67,11 @@ test('facts are read as text, and a reader may stop early', async () => {
 is with.text "$(field with.text)" && echo is
 is with.text '*' || echo is not
 lists with.rows b && echo lists
-lists with.rows '?' || lists nothing '' || echo lists not
-present with.empty || present nothing || echo absent
+lists with.rows '?' || lists task.id '' || echo lists not
+present with.empty || present task.id || echo absent
 verification_is_green || echo unverified
 rows artifact.body | head -n 1
-pass "[$(field nothing)$(rows nothing)]"`;
+pass "[$(field task.id)$(rows task.id)]"`;
   const result = await makeGateProject().script(`${LIB} strict\n${body}\n`, {
     artifact: 'row\n'.repeat(100_000),
     args: ['--with', `text=${HOSTILE}`, 'rows=a\nb\nc\n', 'empty='],
@@ -117,3 +117,11 @@ test('a gate started without the engine says how to run it', async () => {
   const result = await execa('bash', [join(ROOT, 'gates/route-task.sh')], { env, reject: false });
   expect(result).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('dark-factory gate NAME') });
 });
+
+test.each(['[ "$(field change.linez)" -gt 5 ] && refuse big; pass', 'is earlier.audit.verdit X && refuse no; pass'])(
+  'a misspelt fact breaks the gate instead of reading as "no": %s',
+  async (body) => {
+    const result = await makeGateProject().script(`. "$DF_GATES/gate-lib.sh"\n${body}`);
+    expectEnding(result, 'broken', 'There is no fact called');
+  },
+);

@@ -3,7 +3,7 @@ import { briefing } from '../support/project.ts';
 import { expectEnding, HOSTILE, makeGateProject } from './support.ts';
 
 const FORGE = { persona: 'forge', edits: '**', writes: 'briefing', gate: 'any' };
-const MERGE = { run: 'merge', gate: 'land-verify', next: { verified: 'commit', broken: '$failed' } };
+const MERGE = { run: 'merge', gate: 'land-verify', next: { verified: 'commit', clashes: '$failed' } };
 const COMMIT = { run: 'commit', gate: 'land-on-branch', next: { landed: '$done' } };
 
 function withForge(forge) {
@@ -74,7 +74,7 @@ ${briefing()}`);
         steps: { forge: { ...FORGE, next: 'merge' }, merge: MERGE, commit: COMMIT },
         next: 'merge',
       },
-      merge: { ...MERGE, next: { verified: '$done', broken: 'back' } },
+      merge: { ...MERGE, next: { verified: '$done', clashes: 'back' } },
       back: { run: handBack, writes: 'conflict', gate: 'land-handed-back', max: 1, next: { conflict: 'show' } },
       show: { ...FORGE, reads: 'conflict', persona: 'auditor', writes: 'audit', edits: [], next: '$done' },
     });
@@ -83,14 +83,14 @@ ${briefing()}`);
 
   test('a conflict is handed back with its paths', async () => {
     const { passed, note, project } = await overtake('echo ours >"-é *.txt"', 'echo theirs >"-é *.txt"');
-    expect(passed.slice(-3)).toEqual(['merge.broken', 'back.conflict', 'show.passed']);
+    expect(passed.slice(-3)).toEqual(['merge.clashes', 'back.conflict', 'show.passed']);
     expect(note()).toContain('keeping what each side meant:\n\n-é *.txt\n');
     expect(project.suiteRuns()).toBe(1);
   });
 
   test('a clean merge that is red is handed back too', async () => {
     const { passed, note } = await overtake('touch broken', 'touch theirs');
-    expect(passed.slice(-3)).toEqual(['merge.broken', 'back.conflict', 'show.passed']);
+    expect(passed.slice(-3)).toEqual(['merge.clashes', 'back.conflict', 'show.passed']);
     expect(note()).toContain('The merge was clean, but the result fails verification');
   });
 

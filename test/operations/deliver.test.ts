@@ -50,3 +50,28 @@ test('deliver: auto merges without being asked', async () => {
   const { project, tip } = await finished({ line: { deliver: 'auto' } });
   expect(project.git('rev-parse', 'main')).toBe(tip);
 });
+
+test('history that the operator removed is not brought back', async () => {
+  const project = makeProject();
+  project.commit({ secret: 'oops' });
+  await project.df('run', 'Goal');
+  project.git('reset', '--quiet', '--hard', 'HEAD~1');
+  expect(await project.json('deliver')).toMatchObject({
+    exitCode: 1,
+    error: expect.stringContaining('git cherry-pick'),
+  });
+  expect(project.exists('secret')).toBe(false);
+});
+
+test('a base that is being rebased is left alone, and a delivery that was undone can be made again', async () => {
+  const { project, tip } = await finished();
+  project.commit();
+  expect(() => project.git('rebase', '--exec', 'false', 'HEAD~1')).toThrow();
+  expect((await project.json('deliver')).error).toContain('middle of a rebase');
+  project.git('rebase', '--abort');
+  for (let round = 0; round < 2; round++) {
+    project.git('reset', '--quiet', '--hard', 'HEAD~1');
+    await project.df('deliver');
+    expect(project.git('rev-parse', 'main')).toBe(tip);
+  }
+});

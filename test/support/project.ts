@@ -6,6 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import { onTestFinished } from 'vitest';
 import { stringify } from 'yaml';
+import { remove } from '../../harness/system/files.ts';
 
 export const ROOT = join(import.meta.dirname, '../..');
 export const CLI = join(ROOT, 'dist/dark-factory.js');
@@ -52,7 +53,7 @@ export function makeProject({ agents = {}, line = {}, files = {}, branch = 'main
   onTestFinished(async () => {
     for (const child of children) child.kill('SIGTERM');
     await Promise.all(children);
-    fs.rmSync(home, { recursive: true, force: true });
+    remove(home);
   });
   const env = {
     PATH: `${dirname(process.execPath)}:/usr/local/bin:/usr/bin:/bin:/opt/homebrew/bin`,

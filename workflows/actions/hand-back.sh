@@ -7,8 +7,10 @@
   if present merge.conflicts; then
     printf '\nResolve the conflicts in these paths, keeping what each side meant:\n\n'
     rows merge.conflicts
-  else
+  elif known merge.conflicts; then
     printf '\nThe merge was clean, but the result fails verification. See the evidence.\n'
+  else
+    printf '\nResolve any conflict markers, keeping what each side meant, and make the checks pass.\n'
   fi
 } >"$DF_OUT"
 

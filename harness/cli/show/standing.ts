@@ -19,8 +19,8 @@ const EXITS = {
 export const exitByState = ({ state, deliveryFailed }: Standing): number =>
   deliveryFailed ? EXIT.failed : EXITS[state];
 
-export const showDraft = (one: Waiting): string | undefined =>
-  one.kind === 'decision' && one.draft && existsSync(one.draft) ? readText(one.draft).trim() : undefined;
+export const showDraft = (one: { kind: Waiting['kind']; draft?: string }): string | undefined =>
+  one.draft && existsSync(one.draft) ? readText(one.draft).trim() : undefined;
 
 export const showNext = (next: Standing['next'], terminal: Terminal): string =>
   `Next:\n${columns(next.map(({ command, why }) => [terminal.command(command), `# ${why}`]))}`;
@@ -41,7 +41,7 @@ export function showStanding(standing: Standing, terminal: Terminal): string {
     ...(cost.length > 0 ? [['Cost', cost.join('; ')]] : []),
   ];
   return paragraphs(
-    `Run ${run} is ${state}${step ? ` at ${step}` : ''}${delivered ? `, and delivered to ${base} as ${delivered.slice(0, 12)}` : ''}.\n${columns(facts)}`,
+    `Run ${run} ${state === 'failed' ? 'has' : 'is'} ${state}${step ? ` at ${step}` : ''}${delivered ? `, and delivered to ${base} as ${delivered.slice(0, 12)}` : ''}.\n${columns(facts)}`,
     ...(drafts.length > 0 ? drafts : [showTasks(standing)]),
     reason,
     showNext(standing.next, terminal),

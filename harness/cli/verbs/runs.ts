@@ -1,6 +1,6 @@
 import { EXIT } from '../../system/errors.ts';
 import { showRecheck } from '../show/checks.ts';
-import { exitByState, showNext, showStanding } from '../show/standing.ts';
+import { exitByState, showDraft, showNext, showStanding } from '../show/standing.ts';
 import { columns, paragraphs } from '../style.ts';
 import { exitByOk, verb } from '../verb.ts';
 
@@ -64,7 +64,7 @@ export const RUN_VERBS = [
       if (!prompt) return showStanding(standing, terminal);
       if (question?.kind !== 'decision') return prompt.trimEnd();
       return paragraphs(
-        prompt.trimEnd(),
+        showDraft(question) ?? prompt.trimEnd(),
         standing.reason,
         showNext(
           standing.next.filter(({ command }) => !command.startsWith('next')),
@@ -162,8 +162,10 @@ export const RUN_VERBS = [
     example: 'diff --task T2 --stat',
     options: { '--task <id>': "one task's change", '--stat': 'list the files only' },
     load: () => import('../../operations/diff.ts'),
-    show({ diff, of }, terminal) {
-      terminal.printError(diff ? `The change of ${of}:` : `There is no change on ${of}.`);
+    show({ run, diff, of, workspace, others }, terminal) {
+      terminal.printError(diff ? `The change of ${of}:` : `No change is recorded for ${of}.`);
+      if (workspace) terminal.printError(`Its workspace is ${workspace}`);
+      for (const task of others) terminal.printError(`Not landed: ${terminal.command(`diff ${run} --task ${task}`)}`);
       terminal.print(diff, true);
       return '';
     },

@@ -26,7 +26,9 @@ export const TOOL_VERBS = [
     load: () => import('../../operations/lint.ts'),
     show: ({ problems, workflows, line }) =>
       problems.map(({ text }) => text).join('\n') ||
-      `No problems in ${[...(line ? ['line.yaml'] : []), ...workflows].join(', ')}.`,
+      (line
+        ? `No problems in line.yaml, ${workflows.join(', ')}.`
+        : 'No .factory/line.yaml was found, so only the built-in workflows were checked. They have no problems.'),
     exit: ({ ok }) => (ok ? EXIT.done : EXIT.usage),
   }),
   verb({

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { Checkout } from '../../system/checkout.ts';
 import { claim } from '../../system/claim.ts';
+import { endAllOrphans } from '../../system/process-group.ts';
 import { sha256 } from '../../system/text.ts';
 import type { Site } from '../line/site.ts';
 
@@ -32,6 +33,8 @@ export class CheckoutPool {
       const home = join(line.checkouts, `${sha256(repository.gitDir).slice(0, 6)}-${role}-${slot}`);
       const release = claim(join(home, 'claim'), () => true);
       if (!release) continue;
+      // Its last holder may have been killed, leaving an agent at work in it.
+      endAllOrphans(line.processes);
       this.#releases.push(release);
       return new Checkout(repository, home);
     }

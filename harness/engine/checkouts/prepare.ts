@@ -1,4 +1,4 @@
-import { cpSync } from 'node:fs';
+import { cpSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Checkout } from '../../system/checkout.ts';
 import { allowedEnvironment } from '../../system/environment.ts';
@@ -18,21 +18,28 @@ export function runProjectCommand(site: Site, cwd: string, line: string, log: st
 export async function prepare(site: Site, checkout: Checkout, commit: string): Promise<Ending | undefined> {
   const { setup, copy } = site.config;
   const inputs = setup && (await (await import('./setup-inputs.ts')).setupInputs(site, commit));
-  const key = sha256(JSON.stringify([setup, inputs, copy]));
+  const sources = copy.map((path) => copySource(site.repository, path));
+  const key = sha256(JSON.stringify([setup, inputs, sources.map(namesWithin)]));
   const isWarm = checkout.notes.setup === key;
   if (!isWarm) checkout.note({ kept: [], setup: undefined });
   await checkout.reset(commit);
-  for (const path of copy) {
-    cpSync(copySource(site.repository, path), join(checkout.folder, path), { recursive: true, dereference: true });
+  for (const [index, source] of sources.entries()) {
+    cpSync(source, join(checkout.folder, copy[index] as string), { recursive: true, dereference: true });
   }
-  if (isWarm) return undefined;
 
-  if (setup) site.notice('running setup in a fresh checkout');
-  const ending = setup ? await runProjectCommand(site, checkout.folder, setup, site.logFor('setup')) : undefined;
+  const runsSetup = setup && !isWarm;
+  if (runsSetup) site.notice('running setup in a fresh checkout');
+  const ending = runsSetup ? await runProjectCommand(site, checkout.folder, setup, site.logFor('setup')) : undefined;
   const failed = ending && ending.exitCode !== 0 ? ending : undefined;
-  const added = setup || copy.length > 0;
-  checkout.note({ kept: added ? await checkout.untracked() : [], setup: failed ? undefined : key });
-  // Undoes what setup did to tracked files, such as a rewritten lockfile.
-  if (added) await checkout.reset(commit);
+  const wasAddedTo = runsSetup || copy.length > 0;
+  if (!isWarm)
+    checkout.note({ kept: wasAddedTo ? await checkout.untracked(copy) : [], setup: failed ? undefined : key });
+  // Tracked files are the commit's, whatever was copied over them or rewritten by setup.
+  if (wasAddedTo) await checkout.reset(commit);
   return failed;
 }
+
+const namesWithin = (path: string) => [
+  path,
+  ...(statSync(path).isDirectory() ? readdirSync(path, { recursive: true }) : []),
+];

@@ -5,21 +5,19 @@ import { ExpectedError } from '../../system/errors.ts';
 import { remove } from '../../system/files.ts';
 import { git } from '../../system/git.ts';
 import { commitTree } from '../../system/repository.ts';
-import { sha256, slug } from '../../system/text.ts';
 import type { Candidate } from '../../workflow/events.ts';
 import type { Scope } from '../../workflow/state.ts';
 import type { Site } from '../line/site.ts';
 import type { Run } from '../run.ts';
+import { workspaceName } from '../view-paths.ts';
 import { prepare } from './prepare.ts';
-
-const nameOf = ({ id, item }: Scope) => (item ? `${slug(item.id)}-${sha256(id).slice(0, 6)}` : 'run');
 
 export const workspaceHome = (run: Run, name: string) => join(run.line.workspaces, run.id, name);
 
-const workspaceOf = (run: Run, scope: Scope) => new Checkout(run.repository, workspaceHome(run, nameOf(scope)));
+const workspaceOf = (run: Run, scope: Scope) => new Checkout(run.repository, workspaceHome(run, workspaceName(scope)));
 
 // Keeps unlanded snapshots from git's garbage collection.
-const refOf = (run: Run, scope: Scope) => `refs/dark-factory/${run.id}/${nameOf(scope)}`;
+const refOf = (run: Run, scope: Scope) => `refs/dark-factory/${run.id}/${workspaceName(scope)}`;
 
 const isCurrent = (workspace: Checkout, scope: Scope) =>
   workspace.notes.origin === scope.origin && existsSync(workspace.folder);
@@ -62,7 +60,14 @@ export async function keepCandidate(run: Run, scope: Scope, made: { fork: string
 
 /** Removes a finished scope's clone, unless it holds work that did not land. */
 export async function releaseWorkspace(run: Run, scope: Scope): Promise<void> {
-  if (!scope.landed || scope.candidate.commit !== scope.origin) return;
-  remove(workspaceHome(run, nameOf(scope)));
+  const workspace = workspaceOf(run, scope);
+  if (!scope.landed || scope.candidate.commit !== scope.origin || !existsSync(workspace.folder)) return;
+  if (![scope.landed.built, scope.candidate.tree].includes(await workspace.snapshot())) {
+    run.observer.notice(
+      `${workspace.folder} was edited during its landing. Those edits did not land, and are kept there.`,
+    );
+    return;
+  }
   await git(run.repository.root, ['update-ref', '-d', refOf(run, scope)]);
+  remove(workspace.home);
 }

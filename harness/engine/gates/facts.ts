@@ -6,6 +6,7 @@ import { CHECKS_PART } from '../line/bundle.ts';
 import type { Turn } from '../perform.ts';
 import { artifactFacts, type Facts, list, table } from './artifact-facts.ts';
 import { editsOutside } from './edits.ts';
+import { FACT_NAMES } from './fact-names.ts';
 
 const within = (prefix: string, facts: Facts): Facts =>
   Object.fromEntries(Object.entries(facts).map(([name, value]) => [`${prefix}.${name}`, value]));
@@ -36,6 +37,7 @@ export async function gatherFacts(turn: Turn): Promise<Record<string, string>> {
     'landed.commit': scope.landed?.commit,
     receipts: table(receipts),
     history: list(scope.history),
+    names: list(FACT_NAMES),
   };
   return Object.fromEntries(
     Object.entries(facts).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]])),

@@ -1,6 +1,6 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { MAX_DOCUMENT_BYTES } from '../../system/drops.ts';
+import { MAX_DOCUMENT_BYTES, unreadable } from '../../system/drops.ts';
 import { UsageError } from '../../system/errors.ts';
 import { readText } from '../../system/files.ts';
 import { installed } from '../../system/installation.ts';
@@ -23,6 +23,8 @@ export function readSources(folder?: string): Sources {
     ...pathsIn(installed()),
     ...(folder && { ...pathsIn(folder), [LINE_FILE]: join(folder, LINE_FILE) }),
   };
+  const why = folder && unreadable(realpathSync(join(folder, LINE_FILE)));
+  if (why) throw new UsageError(`${paths[LINE_FILE]} cannot be read: ${why}.`);
   const files = Object.entries(paths).map(([name, path]) => [name, readText(path).replaceAll('\r\n', '\n')]);
   return { files: Object.fromEntries(files), paths };
 }

@@ -17,6 +17,8 @@ export interface Line {
   workspaces: string;
   /** Clean checkouts, kept warm for all the line's runs. */
   checkouts: string;
+  /** The process groups that each engine has started. */
+  processes: string;
 }
 
 export function findLine(cwd: string, named?: string): Line {
@@ -41,6 +43,7 @@ export function lineAt(path: string, stateHome = defaultStateHome()): Line {
     runs: join(state, 'runs'),
     workspaces: join(state, 'workspaces'),
     checkouts: join(state, 'checkouts'),
+    processes: join(state, 'processes'),
   };
 }
 

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { remove } from '../../system/files.ts';
-import { sha256 } from '../../system/text.ts';
+import { fenced, sha256 } from '../../system/text.ts';
 import type { Product, Question } from '../../workflow/events.ts';
 import { DECISIONS, REJECTION } from '../../workflow/flow.ts';
 import { type Artifact, type Attempt, artifactIn } from '../../workflow/state.ts';
@@ -46,13 +46,23 @@ export async function collectDecision(turn: Turn): Promise<boolean> {
     if (message.kind !== 'decision' || message.request !== question.request) continue;
     const product: Product = { ...call.product, decision: message.choice };
     if (message.choice === 'reject') {
-      product.artifact = { name: REJECTION, hash: run.blobs.put(`${message.why}\n`), author: 'operator' };
+      product.artifact = {
+        name: REJECTION,
+        hash: run.blobs.put(`${message.why}\n${editsOf(turn)}`),
+        author: 'operator',
+      };
     }
     await recordWork(turn, product, message.choice === 'reject' ? undefined : draftOf(turn));
     remove(path);
     return true;
   }
   return false;
+}
+
+/** What the operator changed before rejecting goes with their reason, as the next version will overwrite it. */
+function editsOf(turn: Turn): string {
+  const draft = draftOf(turn);
+  return draft && 'text' in draft && draft.author ? `\nThe operator had edited it to:\n\n${fenced(draft.text)}\n` : '';
 }
 
 /** The artifact as the operator left it. */

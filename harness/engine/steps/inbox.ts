@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { inboxOf } from '../../agents/inbox.ts';
 import { requestIdOf } from '../../artifacts/front-matter.ts';
 import { MalformedError } from '../../artifacts/malformed.ts';
 import { Checkout } from '../../system/checkout.ts';
-import { fileDrop, readDrops, rejectDrop } from '../../system/drops.ts';
+import { type Drop, fileDrop, readDrops, rejectDrop } from '../../system/drops.ts';
 import { layOut, listFolder, makeIgnoredFolder, writeWhole } from '../../system/files.ts';
 import type { Product, Question } from '../../workflow/events.ts';
 import type { Attempt } from '../../workflow/state.ts';
@@ -13,7 +13,7 @@ import { asFiles, type Documents } from '../inputs.ts';
 import type { Turn } from '../perform.ts';
 import { normalise, recordWork } from '../product.ts';
 import { renderPrompt } from '../prompt.ts';
-import { tidyUp } from '../tidy-up.ts';
+import { withdrawRequests } from '../tidy-up.ts';
 import { newRequestId } from './request-id.ts';
 
 type Request = Extract<Question, { kind: 'inbox' }>;
@@ -50,23 +50,34 @@ export async function collectAnswer(turn: Turn): Promise<boolean> {
   makeIgnoredFolder(question.answerIn);
   if (!existsSync(question.path)) writeWhole(question.path, run.blobs.get(call.prompt));
 
-  for (const { path, text } of await readDrops(question.answerIn)) {
-    const id = requestIdOf(text);
-    // It may answer another task or run, which will take it.
-    if (id !== question.request && listFolder(requests).includes(`${id}.md`)) continue;
-    try {
-      if (id !== question.request) throw new MalformedError(wrongRequest(id, requests));
-      await recordWork(turn, call.product, step.writes ? normalise(turn, text) : undefined);
-      fileDrop(path, question.request);
-      tidyUp(run);
-      return true;
-    } catch (error) {
-      if (!(error instanceof MalformedError)) throw error;
-      rejectDrop(path, `${error.message}\nCorrect this file and it will be read again.`);
-      run.observer.notice(`${path} was refused: ${error.message}`);
-    }
+  const refuse = (path: string, why: string) => {
+    rejectDrop(path, why);
+    run.observer.notice(`${path} was refused: ${why}`);
+  };
+  const answers: Drop[] = [];
+  for (const drop of await readDrops(question.answerIn)) {
+    const id = requestIdOf(drop.text);
+    if (id === question.request) answers.push(drop);
+    // An answer to another open request is for another task or run to take.
+    else if (!listFolder(requests).includes(`${id}.md`)) refuse(drop.path, wrongRequest(id, requests));
   }
-  return false;
+  const [first] = answers;
+  if (!first) return false;
+  try {
+    if (answers.some(({ text }) => text !== first.text)) {
+      throw new MalformedError(
+        `${answers.map(({ path }) => basename(path)).join(' and ')} give different answers. Keep one.`,
+      );
+    }
+    await recordWork(turn, call.product, step.writes ? normalise(turn, first.text) : undefined);
+  } catch (error) {
+    if (!(error instanceof MalformedError)) throw error;
+    for (const { path } of answers) refuse(path, error.message);
+    return false;
+  }
+  for (const { path } of answers) fileDrop(path, question.request);
+  withdrawRequests(run);
+  return true;
 }
 
 function wrongRequest(id: string | undefined, requests: string): string {

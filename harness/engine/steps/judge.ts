@@ -1,8 +1,8 @@
 import { ExpectedError } from '../../system/errors.ts';
 import { passing } from '../../workflow/decide.ts';
-import type { RunEvent } from '../../workflow/events.ts';
-import { gateFile, gateOutcomes } from '../../workflow/flow.ts';
-import { issueReceipt } from '../../workflow/receipts.ts';
+import type { Receipt, RunEvent } from '../../workflow/events.ts';
+import { FAILED, gateFile, gateOutcomes } from '../../workflow/flow.ts';
+import { issueReceipt, staleness } from '../../workflow/receipts.ts';
 import { subjectOf } from '../../workflow/state.ts';
 import { withCleanCheckout } from '../gates/script-runner.ts';
 import { gatherInputs, hashInputs } from '../inputs.ts';
@@ -40,8 +40,18 @@ export async function judge(turn: Turn): Promise<RunEvent> {
     ...(scripts.some((file) => run.bundle.files[file]?.includes('run.autonomy')) ? [AUTONOMY_PART] : []),
   ];
   const receipt = issueReceipt(run.state, run.bundle, frame, judgement.outcome, [...scripts, ...settings]);
+  receipt.depends = { ...consultedBy(turn), ...receipt.depends };
   receipt.inputs = { ...judgement.inputs, ...receipt.inputs };
   return passing(run.bundle, frame, receipt, summarise(judgement.output) || undefined);
+}
+
+/** A gate that asks whether a receipt is `fresh` rests on all that receipt rests on. */
+function consultedBy({ run, frame: { scope }, step }: Turn): Receipt['depends'] {
+  const scripts = step.gate.map((gate) => run.bundle.files[gateFile(gate)]).join('\n');
+  const asked = [...scope.receipts.values()].filter(
+    (receipt) => scripts.includes(`fresh ${receipt.step}.`) && !staleness(run.state, run.bundle, scope, receipt),
+  );
+  return Object.assign({}, ...asked.map(({ depends }) => depends));
 }
 
 export async function runGates(turn: Turn): Promise<Judgement> {
@@ -60,7 +70,10 @@ export async function runGates(turn: Turn): Promise<Judgement> {
       if (!passed) return { passed, gate, output: output || `The gate ${gate} refused, and printed no reason.` };
       last = { outcome, output };
     }
-    const outside = step.edits.length > 0 ? await (await import('../gates/edits.ts')).editsOutside(turn) : [];
+    const outcome = decision ?? declaredOutcome(turn, last.outcome);
+    // Whatever the gates checked, no change outside `edits` goes on.
+    const goesOn = step.edits.length > 0 && step.routes[outcome] !== FAILED;
+    const outside = goesOn ? await (await import('../gates/edits.ts')).editsOutside(turn) : [];
     if (outside.length > 0) {
       return {
         passed: false,
@@ -68,7 +81,6 @@ export async function runGates(turn: Turn): Promise<Judgement> {
         output: `This step may not change ${outside.join(', ')}. Undo that.`,
       };
     }
-    const outcome = decision ?? declaredOutcome(turn, last.outcome);
     return { passed: true, outcome, output: last.output, inputs: hashInputs(turn, documents) };
   });
 }

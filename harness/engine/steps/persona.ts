@@ -1,10 +1,10 @@
-import { writeFileSync } from 'node:fs';
+import { chmodSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Agent, callAgent, familyOf, type InboxAgent, UNKNOWN_FAMILY } from '../../agents/agent.ts';
 import type { Checkout } from '../../system/checkout.ts';
 import { allowedEnvironment } from '../../system/environment.ts';
 import { ExpectedError } from '../../system/errors.ts';
-import { layOut } from '../../system/files.ts';
+import { layOut, remove } from '../../system/files.ts';
 import { budgetOf, overBudget } from '../../workflow/budget.ts';
 import type { AgentStamp, Product } from '../../workflow/events.ts';
 import { protocolFile } from '../../workflow/flow.ts';
@@ -25,7 +25,8 @@ export async function callPersona(turn: Turn): Promise<void> {
   if (given?.given) return recordWork(turn, {}, { text: run.blobs.get(given.hash), author: 'operator' });
 
   const persona = step.persona as string;
-  const name = site.config.personas[persona] as string;
+  const name = site.config.personas[persona];
+  if (!name) throw new ExpectedError(`No agent plays "${persona}". Name one under "personas" in line.yaml.`);
   const agent = site.config.agents[name] as Agent;
   const documents = await gatherInputs(turn);
   const product: Product = {
@@ -60,7 +61,9 @@ async function runAgent(
 ) {
   const { run, site, frame, step } = turn;
   const inputs = layOut(join(checkout.home, 'inputs'), asFiles(documents));
-  const out = join(layOut(join(checkout.home, 'out'), {}), `${step.writes ?? 'answer'}.md`);
+  chmodSync(inputs, 0o555);
+  // A path that no earlier process has been told, so nothing left running can answer in this one's place.
+  const out = join(mkdtempSync(`${layOut(join(checkout.home, 'out'), {})}/`), `${step.writes ?? 'answer'}.md`);
   const text = renderPrompt(turn, documents, { workspace: checkout.folder, inputs, answer: out });
   const prompt = join(checkout.home, 'prompt.md');
   writeFileSync(prompt, text);
@@ -89,7 +92,7 @@ async function runAgent(
     groups: site.groups,
     notice: site.notice,
     usdLeft: budgetOf(run.state, run.bundle) - run.state.spent.billedUsd,
-  });
+  }).finally(() => remove(inputs));
   if (usage) run.append({ type: 'step.spent', frame: frame.id, usage });
   if (unavailable) throw new ExpectedError(`The agent "${product.agent?.name}" could not do the step. ${unavailable}`);
   if (outOfMoney) run.append(overBudget(run.state, run.bundle, frame));

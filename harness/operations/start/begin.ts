@@ -4,6 +4,7 @@ import { type Observer, Run } from '../../engine/run.ts';
 import { runNumbers } from '../../engine/runs.ts';
 import { Blobs } from '../../ledger/blobs.ts';
 import { LEDGER_FORMAT } from '../../ledger/read.ts';
+import { UsageError } from '../../system/errors.ts';
 import { remove } from '../../system/files.ts';
 import { git } from '../../system/git.ts';
 import { findBranch, moveBranch } from '../../system/repository.ts';
@@ -60,6 +61,11 @@ async function claimRun({ line, repository, base, title }: Plan) {
       return { folder, id };
     } catch (error) {
       remove(folder);
+      if (await findBranch(repository, 'factory')) {
+        throw new UsageError(
+          'Git cannot make branches under factory/ while one is called "factory". Rename it: git branch -m factory NAME',
+        );
+      }
       if (!(await findBranch(repository, `factory/${id}`))) throw error;
     }
   }

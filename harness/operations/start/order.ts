@@ -29,7 +29,7 @@ export interface Given extends Pick<RunStarted, 'title' | 'taskFile' | 'onlyTask
   candidate: Candidate;
 }
 
-export const titleOf = (goal: string) => (goal.trim().split('\n')[0] ?? '').replace(/^#+/, '').trim().slice(0, 100);
+const titleOf = (goal: string) => (goal.trim().split('\n')[0] ?? '').replace(/^#+/, '').trim().slice(0, 100);
 
 /** Turns an order into the inputs that its workflow takes. */
 export async function readOrder(order: Order, setting: Setting): Promise<Given> {

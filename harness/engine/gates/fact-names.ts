@@ -1,0 +1,15 @@
+const under = (prefix: string, names: string) => names.split(' ').map((name) => `${prefix}.${name}`);
+
+/** Every fact that can exist, besides `with.*` and `earlier.*`. gate-lib.sh takes any other name for a mistake. */
+export const FACT_NAMES = [
+  ...under('run', 'id title autonomy commit'),
+  ...under('step', 'name attempt edits'),
+  ...under('task', 'id title flags'),
+  ...under('change', 'fork commit tree files lines outside verified'),
+  ...under('artifact', 'author body status verdict task commits findings tasks'),
+  ...under('verification', 'total passed failed skipped summary problems evidence'),
+  'merge.conflicts',
+  'landed.commit',
+  'receipts',
+  'history',
+];
