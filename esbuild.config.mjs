@@ -1,6 +1,7 @@
 // Start-up time decides this layout: CommonJS loads faster than modules, and with a file for each library,
 // a verb parses only the libraries that it uses.
 import { chmodSync, rmSync, writeFileSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import { build } from 'esbuild';
 
 // Every verb would otherwise load zod's messages in fifty languages.
@@ -41,7 +42,17 @@ const common = {
 };
 
 rmSync('dist', { recursive: true, force: true });
-await build({ ...common, entryPoints: { 'dark-factory': './harness/cli/main.ts' }, plugins: [librariesApart] });
-await build({ ...common, entryPoints: { ...libraries, skeptic: './skeptic/server.ts' } });
+await build({ ...common, entryPoints: { main: './harness/cli/main.ts' }, plugins: [librariesApart] });
+const programs = { 'dark-factory': './harness/cli/launcher.ts', skeptic: './skeptic/server.ts' };
+await build({ ...common, entryPoints: { ...libraries, ...programs, bytecode: './harness/cli/bytecode.ts' } });
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
 chmodSync('dist/dark-factory.js', 0o755);
+
+const { bytecodeFile, compile } = await import('./dist/bytecode.js').then((module) => module.default);
+for (const file of ['main', ...Object.keys(libraries)].map((name) => `dist/${name}.js`)) {
+  // Every function is compiled now. The flag goes back before saving, as V8 refuses bytecode saved under other flags.
+  setFlagsFromString('--no-lazy');
+  const script = compile(file);
+  setFlagsFromString('--lazy');
+  writeFileSync(bytecodeFile(file), script.createCachedData());
+}
