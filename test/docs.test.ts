@@ -1,5 +1,4 @@
-import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parseBriefing } from '../harness/artifacts/briefing.ts';
@@ -12,7 +11,9 @@ const examples = (page, language) =>
   [...read(page).matchAll(new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, 'gs'))].map(([, text]) => text);
 
 test('every link, and every file that the rules name, exists', () => {
-  const pages = execFileSync('git', ['ls-files', '*.md'], { cwd: ROOT, encoding: 'utf8' }).trim().split('\n');
+  const pages = ['.', 'docs', 'auditors', 'personas']
+    .flatMap((folder) => readdirSync(join(ROOT, folder)).map((name) => join(folder, name)))
+    .filter((path) => path.endsWith('.md'));
   const linked = pages.flatMap((page) =>
     [...read(page).matchAll(/\]\(([^)#:]+)[)#]/g)].map(([, to]) => join(dirname(page), to)),
   );
