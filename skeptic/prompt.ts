@@ -1,4 +1,5 @@
 import { templateFor } from '../harness/artifacts/template.ts';
+import { fenced } from '../harness/system/text.ts';
 import type { ChallengeInput } from './challenge.ts';
 
 export const LAST_STEP = 'You have no steps left for reading. Call submit_review now, and say what you did not check.';
@@ -17,11 +18,4 @@ export function buildPrompt({ task, diff, evidence, earlier, refusal }: Challeng
     'Then call submit_review, once. If you cannot call tools, reply with the review alone, in this format:',
     fenced(templateFor('challenge')),
   ].join('\n\n');
-}
-
-/** Fences with more backticks than the text holds, so that a diff cannot close its own section. */
-function fenced(text: string): string {
-  let fence = '```';
-  while (text.includes(fence)) fence += '`';
-  return `${fence}\n${text.trimEnd()}\n${fence}`;
 }

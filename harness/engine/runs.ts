@@ -11,7 +11,7 @@ import type { Line } from './line/folders.ts';
 /** A run's id is its number and a few words of its goal, such as 3-reject-expired-tokens. */
 export const numberOf = (id: string): number => Number.parseInt(id, 10);
 
-export const runFolder = (line: Line, id: string) => join(line.runs, String(numberOf(id)));
+export const runFolder = (line: Line, number: number) => join(line.runs, String(number));
 
 export const lockFolder = (folder: string) => join(folder, 'lock');
 
@@ -29,8 +29,8 @@ export const hasStarted = (folder: string): boolean => existsSync(headPath(folde
 export function findRun(line: Line, name?: string): string {
   const wanted = name?.replace(/^factory\//, '');
   const numbers = wanted === undefined ? runNumbers(line) : [numberOf(wanted)];
-  const number = numbers.find((one) => hasStarted(join(line.runs, String(one))));
-  if (number !== undefined) return join(line.runs, String(number));
+  const folder = numbers.map((number) => runFolder(line, number)).find(hasStarted);
+  if (folder) return folder;
   if (!name) throw new UsageError('This line has no runs yet. Start one: dark-factory run "GOAL"');
   throw new UsageError(`This line has no run "${name}". List its runs: dark-factory status --all`);
 }

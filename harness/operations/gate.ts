@@ -12,7 +12,7 @@ import { runGates } from '../engine/steps/judge.ts';
 import { UsageError } from '../system/errors.ts';
 import { remove } from '../system/files.ts';
 import { findRevision } from '../system/repository.ts';
-import { gateFile, gateHeader, workflowFile } from '../workflow/flow.ts';
+import { gateFile, gateHeader, gateOutcomes, workflowFile } from '../workflow/flow.ts';
 import { suggest } from '../workflow/nearest.ts';
 import { stepOf } from '../workflow/receipts.ts';
 import { namesIn } from '../workflow/resolve.ts';
@@ -47,7 +47,7 @@ export default operation(shape, async (input, surface) => {
   if (judges && !input.artifact) throw new UsageError(`${name} judges a ${judges} file. Give it with --artifact FILE.`);
   if (input.task && !input.tasks) throw new UsageError('--task picks from a list. Name the list with --tasks FILE.');
 
-  const next = Object.fromEntries((gateHeader(script, 'outcomes') ?? ['passed']).map((outcome) => [outcome, '$done']));
+  const next = Object.fromEntries(gateOutcomes(script).map((outcome) => [outcome, '$done']));
   const given = Object.fromEntries(input.with.map((text) => text.split(/=(.*)/s, 2)));
   const step = {
     gate: name,

@@ -1,6 +1,6 @@
 import type { Line } from '../engine/line/folders.ts';
 import { viewPath } from '../engine/view-paths.ts';
-import { activeFrames, type Frame, lineage, type RunState, type Task } from '../workflow/state.ts';
+import { activeFrames, type Frame, hasLanded, lineage, type RunState, type Task } from '../workflow/state.ts';
 import { type NextCommand, nextCommands } from './next-commands.ts';
 import { describeWaiting, type Waiting, waitingAt } from './waiting.ts';
 
@@ -89,7 +89,7 @@ function reasonOf(state: RunState, overall: State, waiting: Waiting[]): string |
       return undefined;
     case 'done': {
       const tasks = [...state.tasks.values()];
-      if (tasks.length > 0 && tasks.every(({ item }) => item.done) && state.trunks.length === 1)
+      if (tasks.length > 0 && tasks.every(({ item }) => item.done) && !hasLanded(state))
         return 'Every task was already ticked, so nothing was built.';
       const unlanded = [...state.scopes.values()].some(({ candidate, origin }) => candidate.commit !== origin);
       return unlanded

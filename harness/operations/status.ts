@@ -1,6 +1,5 @@
-import { join } from 'node:path';
 import { findLine } from '../engine/line/folders.ts';
-import { hasStarted, readRun, runNumbers } from '../engine/runs.ts';
+import { hasStarted, readRun, runFolder, runNumbers } from '../engine/runs.ts';
 import { messageOf } from '../system/errors.ts';
 import { flag, ofRun, operation } from './operation.ts';
 import { standingOf } from './standing.ts';
@@ -8,7 +7,7 @@ import { targetRun } from './target.ts';
 
 export default operation({ ...ofRun, all: flag }, (input, surface) => {
   const line = findLine(surface.cwd, input.line);
-  const folders = runNumbers(line).map((number) => join(line.runs, String(number)));
+  const folders = runNumbers(line).map((number) => runFolder(line, number));
   const readable = (folder: string) => {
     try {
       return standingOf(readRun(line, folder));

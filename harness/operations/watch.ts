@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { distance } from 'fastest-levenshtein';
 import { goalInboxOf } from '../agents/inbox.ts';
 import { splitFrontMatter } from '../artifacts/front-matter.ts';
 import { MalformedError } from '../artifacts/malformed.ts';
+import { nearMiss } from '../artifacts/near-miss.ts';
 import { findLine, type Line } from '../engine/line/folders.ts';
 import { readMail } from '../engine/mail.ts';
 import { Run } from '../engine/run.ts';
-import { hasStarted, type RunRecord, readRun, runNumbers } from '../engine/runs.ts';
+import { hasStarted, type RunRecord, readRun, runFolder, runNumbers } from '../engine/runs.ts';
 import { type Drop, fileDrop, listDrops, readDrops, rejectDrop } from '../system/drops.ts';
 import { ExpectedError } from '../system/errors.ts';
 import { makeIgnoredFolder } from '../system/files.ts';
@@ -55,7 +55,7 @@ export default operation(inLine, async (input, given) => {
 async function startFrom(line: Line, { path, text }: Drop, surface: Surface): Promise<Run | undefined> {
   try {
     const { data, body } = splitFrontMatter(text);
-    const stray = Object.keys(data ?? {}).find((key) => key !== 'workflow' && distance(key, 'workflow') <= 2);
+    const stray = Object.keys(data ?? {}).find((key) => nearMiss(key, ['workflow']));
     if (stray) throw new MalformedError(`Its front matter has "${stray}". Did you mean "workflow"?`);
     const workflow = typeof data?.workflow === 'string' ? data.workflow : undefined;
     const run = await beginRun(await planRun(line, { goal: workflow ? body : text, workflow }, surface.cwd), surface);
@@ -72,7 +72,7 @@ async function startFrom(line: Line, { path, text }: Drop, surface: Surface): Pr
 async function serveRuns(line: Line, finished: Set<number>, surface: Surface): Promise<string[]> {
   const awaited: string[] = [];
   for (const number of runNumbers(line).reverse()) {
-    const folder = join(line.runs, String(number));
+    const folder = runFolder(line, number);
     if (finished.has(number) || !hasStarted(folder) || surface.signal.aborted) continue;
     try {
       const record = readRun(line, folder);

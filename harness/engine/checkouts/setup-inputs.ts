@@ -9,12 +9,18 @@ const MANIFESTS = `package.json package-lock.json npm-shrinkwrap.json yarn.lock 
   .split(/\s+/)
   .map((name) => `**/${name}`);
 
+// Every step prepares a checkout, and most ask about the commit that the step before did.
+let last: { config: Site['config']; commit: string; entries: string[] } | undefined;
+
 /** The entries of `commit` that `setup` depends on: manifests, lockfiles, files that it names, and `setup_inputs`. */
 export async function setupInputs({ config, repository }: Site, commit: string): Promise<string[]> {
+  if (last?.config === config && last.commit === commit) return last.entries;
   const named = new Set(config.setup?.split(/[\s;&|'"=]+/).map((word) => word.replace(/^\.\//, '')));
   const matches = picomatch([...MANIFESTS, ...config.setup_inputs], { dot: true });
-  return records(await git(repository.root, ['ls-tree', '-r', '-z', commit])).filter((entry) => {
+  const entries = records(await git(repository.root, ['ls-tree', '-r', '-z', commit])).filter((entry) => {
     const path = entry.slice(entry.indexOf('\t') + 1);
     return named.has(path) || matches(path);
   });
+  last = { config, commit, entries };
+  return entries;
 }

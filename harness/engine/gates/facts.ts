@@ -11,7 +11,7 @@ import { FACT_NAMES } from './fact-names.ts';
 const within = (prefix: string, facts: Facts): Facts =>
   Object.fromEntries(Object.entries(facts).map(([name, value]) => [`${prefix}.${name}`, value]));
 
-/** What a script can read with gate-lib's `field` and `rows`, a file for each. PROCESS.md lists them. */
+/** What a script can read with gate-lib's `field` and `rows`, a file for each. docs/gates.md lists them. */
 export async function gatherFacts(turn: Turn): Promise<Record<string, string>> {
   const { run, site, frame, step } = turn;
   const { scope } = frame;

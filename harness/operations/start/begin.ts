@@ -1,7 +1,6 @@
 import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { type Observer, Run } from '../../engine/run.ts';
-import { runNumbers } from '../../engine/runs.ts';
+import { runFolder, runNumbers } from '../../engine/runs.ts';
 import { Blobs } from '../../ledger/blobs.ts';
 import { LEDGER_FORMAT } from '../../ledger/read.ts';
 import { UsageError } from '../../system/errors.ts';
@@ -52,7 +51,7 @@ export function openLedger(plan: Plan, folder: string, id: string, observer: Obs
 /** The next number for which both a folder and a branch can be newly made. */
 async function claimRun({ line, repository, base, title }: Plan) {
   for (let number = (runNumbers(line)[0] ?? 0) + 1; ; number++) {
-    const folder = join(line.runs, String(number));
+    const folder = runFolder(line, number);
     mkdirSync(line.runs, { recursive: true, mode: 0o700 });
     if (!mkdirSync(folder, { recursive: true })) continue;
     const id = `${number}-${slug(title) || 'run'}`;
