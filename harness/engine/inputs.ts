@@ -1,4 +1,5 @@
 import { patch } from '../system/diff.ts';
+import { ExpectedError } from '../system/errors.ts';
 import { fenced, sha256 } from '../system/text.ts';
 import { artifactIn, subjectOf } from '../workflow/state.ts';
 import type { Turn } from './perform.ts';
@@ -18,10 +19,18 @@ export async function gatherInputs(turn: Turn): Promise<Documents> {
   for (const name of new Set([...step.reads, ...step.feedback])) {
     const text = await documentOf(turn, name);
     if (text !== undefined) documents[name] = text;
-    else if (step.reads.includes(name)) documents[name] = 'The engine has run no verification on this code.\n';
+    else if (step.reads.includes(name)) documents[name] = inPlaceOf(name);
   }
   if (frame.refusal) documents.refusal = run.blobs.get(frame.refusal.feedback);
   return documents;
+}
+
+/** Lint sees to it that a required artifact has been written, unless a repin added it behind the run. */
+function inPlaceOf(name: string): string {
+  if (name === 'evidence') return 'The engine has run no verification on this code.\n';
+  throw new ExpectedError(
+    `It reads "${name}", which this run never wrote. Move that to "feedback", or start a new run.`,
+  );
 }
 
 /** The hashes that a receipt binds. Feedback is advice, and binds nothing. */

@@ -17,6 +17,22 @@ test('a stricter gate on the Forge judges its work again', async () => {
   expect(project.filesOn(run.branch)).not.toContain('T1.txt');
 });
 
+test('a required input that was never written parks the run, rather than being made up', async () => {
+  const project = makeProject();
+  const define = (...steps) =>
+    project.write('.factory/workflows/mine.yaml', `name: mine\nsteps:\n  ${steps.join('\n  ')}\n`);
+  project.write('.factory/gates/ok.sh', '');
+  define('ask: { approve: Go on?, next: last }', 'last: { gate: ok, next: $done }');
+  await project.df('run', 'Goal', '--workflow', 'mine');
+  define(
+    'first: { persona: forge, writes: notes, gate: ok, next: ask }',
+    'ask: { approve: Go on?, next: last }',
+    'last: { gate: ok, reads: notes, next: $done }',
+  );
+  await project.df('resume', '--repin');
+  expect(await project.json('approve')).toMatchObject({ state: 'parked', reason: expect.stringContaining('"notes"') });
+});
+
 describe('at the very last step of a landing', () => {
   async function parkedAtCommit() {
     const { project, run } = await atTheOperator();
