@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { allowedEnvironment } from '../system/environment.ts';
 import { runProcess } from '../system/process.ts';
-import type { AgentCall, AgentResult, ClaudeCodeAgent } from './agent.ts';
+import type { ClaudeCodeAgent } from './agent.ts';
+import type { AgentCall, AgentResult } from './call.ts';
 import { adviceFor, isRefusedLogin, lastResult, lastRetry } from './claude-code-output.ts';
 
 // No CLAUDE.md, skill, hook, memory or MCP server is loaded, so nothing passes between personas.
@@ -30,7 +31,7 @@ export const billingVariable = (env: Record<string, string>) => BILLED_LOGIN.fin
 
 export async function callClaudeCode(agent: ClaudeCodeAgent, call: AgentCall): Promise<AgentResult> {
   const billed = billingVariable(call.env) !== undefined;
-  if (billed && call.usdLeft <= 0) return { account: '', outOfMoney: true };
+  if (billed && call.usdLeft <= 0) return { account: '', trouble: { kind: 'budget' } };
   const settings = {
     '--model': agent.model,
     '--effort': agent.effort,
@@ -55,12 +56,13 @@ export async function callClaudeCode(agent: ClaudeCodeAgent, call: AgentCall): P
     usd: result.total_cost_usd,
     billed,
   };
+  if (usage) call.meter(usage);
   const denied = result?.permission_denials?.map(({ tool_name }) => tool_name) ?? [];
   if (denied.length > 0) call.notice(`Claude Code's own permissions denied it ${denied.join(', ')}. See ${call.log}`);
-  if (existsSync(call.out) || result?.is_error === false) return { account, usage };
-  if (result?.subtype === 'error_max_budget_usd') return { account, usage, outOfMoney: true };
+  if (existsSync(call.out) || result?.is_error === false) return { account };
+  if (result?.subtype === 'error_max_budget_usd') return { account, trouble: { kind: 'budget' } };
   const status = result?.api_error_status ?? lastRetry(call.log)?.error_status;
-  return { account, usage, unavailable: `${account}\n${adviceFor(status, billed)}` };
+  return { account, trouble: { kind: 'setup', message: `${account}\n${adviceFor(status, billed)}` } };
 }
 
 /** The CLI retries a failing API for three silent minutes, even when its login was refused. */

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { runProcess } from '../system/process.ts';
-import type { AgentCall, AgentResult, CommandAgent } from './agent.ts';
+import type { CommandAgent } from './agent.ts';
+import type { AgentCall, AgentResult } from './call.ts';
 
 const NOT_RUNNABLE = [126, 127];
 
@@ -12,5 +13,5 @@ export async function callCommand(agent: CommandAgent, call: AgentCall): Promise
   const hint = agent.run.includes('DF_LINE')
     ? 'Check that the script exists, is executable and has LF line ends.'
     : 'It runs among the files committed before the run began. Give any other script a full path, or start it with "$DF_LINE"/.';
-  return { account, unavailable: `${account}\n${hint}` };
+  return { account, trouble: { kind: 'setup', message: `${account}\n${hint}` } };
 }

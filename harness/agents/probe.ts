@@ -1,8 +1,8 @@
 import { execa } from 'execa';
 import { allowedEnvironment } from '../system/environment.ts';
-import { messageOf } from '../system/errors.ts';
-import type { Agent, ModelServerAgent } from './agent.ts';
+import type { Agent } from './agent.ts';
 import { billingVariable, CLAUDE_CODE_FLAGS } from './claude-code.ts';
+import { probeServer } from './model-server/probe.ts';
 
 const TIMEOUT_MS = 10_000;
 
@@ -44,21 +44,5 @@ export async function probeAgent(agent: Agent, lineVariables: string[]): Promise
     }
     case 'openai-compatible':
       return probeServer(agent);
-  }
-}
-
-async function probeServer({ url, key_env }: ModelServerAgent): Promise<Probe> {
-  const headers = key_env ? { authorization: `Bearer ${process.env[key_env]}` } : undefined;
-  try {
-    const { ok, status } = await fetch(`${url.replace(/\/$/, '')}/models`, {
-      headers,
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-    });
-    return { ok, detail: ok ? `${url} answers` : `${url}/models answered ${status}. Check "url" and "key_env".` };
-  } catch (error) {
-    return {
-      ok: false,
-      detail: `${url} cannot be reached (${messageOf((error as Error).cause ?? error)}). Start its server.`,
-    };
   }
 }

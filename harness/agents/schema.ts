@@ -1,32 +1,32 @@
 import * as z from 'zod';
 import type { Agent } from './agent.ts';
+import { modelServerKeys } from './model-server/settings.ts';
+import type { Spelling } from './settings.ts';
 
-export const variableName = z.custom<string>(
-  (name) => typeof name === 'string' && /^[A-Za-z_]\w*$/.test(name),
-  'must be the name of a variable, with no value.',
-);
-
-const text = z.string().trim().min(1);
-const variables = z.preprocess((value) => [value ?? []].flat(), z.array(variableName));
-const common = { model: text.optional(), family: text.optional(), env: variables };
-
-const KINDS = {
-  'claude-code': { ...common, effort: z.enum(['low', 'medium', 'high', 'xhigh', 'max']).optional() },
-  command: { ...common, run: text },
-  inbox: common,
-  'openai-compatible': {
-    ...common,
-    url: z
-      .url({ protocol: /^https?$/, error: 'must be an http or https address.' })
-      .default('http://127.0.0.1:8000/v1'),
-    key_env: variableName.optional(),
-  },
-};
+// A new key has no default here: that would change the hash of an agent that an earlier run has pinned.
+function kindsOf(spelling: Spelling) {
+  const { object, oneOrMore, text, variable, dollars, duration } = spelling;
+  const described = { model: text.optional(), family: text.optional(), env: oneOrMore(variable).default([]) };
+  const called = {
+    ...described,
+    fallback: oneOrMore(text).optional(),
+    price: object({ input: dollars, output: dollars, cached: dollars.optional() }).optional(),
+    timeout: duration.optional(),
+    idle: duration.optional(),
+  };
+  return {
+    'claude-code': { ...called, effort: z.enum(['low', 'medium', 'high', 'xhigh', 'max']).optional() },
+    command: { ...called, run: text },
+    inbox: described,
+    'openai-compatible': { ...called, ...modelServerKeys(spelling) },
+  };
+}
 
 const WITHOUT_PRESET = ['codex', 'gemini-cli', 'opencode'];
 
-/** `object` builds each kind's schema, so that the caller decides how unknown keys are reported. */
-export function agentSchema(object: (shape: z.ZodRawShape) => z.ZodObject): z.ZodType<Agent> {
+export function agentSchema(spelling: Spelling): z.ZodType<Agent> {
+  const { object } = spelling;
+  const KINDS = kindsOf(spelling);
   const kinds = Object.entries(KINDS).map(([use, shape]) => object({ use: z.literal(use), ...shape }));
   const union = z.discriminatedUnion('use', kinds as [z.ZodObject, ...z.ZodObject[]]);
   // The union cannot say what is wrong with an agent of no known kind, such as a misspelt "use" or a misspelt kind.

@@ -1,5 +1,6 @@
 import { probeAgent } from '../agents/probe.ts';
 import { Bundle } from '../engine/line/bundle.ts';
+import { castOf } from '../engine/line/cast.ts';
 import { readSources } from '../engine/line/files.ts';
 import { findLine } from '../engine/line/folders.ts';
 import { repositoryOf } from '../engine/line/site.ts';
@@ -62,7 +63,7 @@ async function* examine(input: { line?: string; workflow?: string }, surface: Su
     uncast.join('\n') || `an agent for each persona of ${bundle.flow.name}`,
   );
   for (const [name, agent] of Object.entries(config.agents)) {
-    if (!Object.values(config.personas).includes(name)) continue;
+    if (!Object.keys(config.personas).some((persona) => castOf(config, persona).includes(name))) continue;
     const probe = await probeAgent(agent, config.env);
     yield finding(`agent ${name}`, probe.ok, probe.detail);
   }

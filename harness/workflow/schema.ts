@@ -22,7 +22,7 @@ export const name = z
 const UNIT_MS = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 const DURATION_HELP = 'must be a time above zero with its unit, such as 90s, 20m or 2h.';
 
-const duration = z
+export const duration = z
   .string(DURATION_HELP)
   .regex(/^(?=.*[1-9])\d+(\.\d+)? ?(ms|s|m|h|d)$/, DURATION_HELP)
   .transform((text) => Number.parseFloat(text) * UNIT_MS[text.replace(/[\d. ]/g, '') as keyof typeof UNIT_MS]);

@@ -120,7 +120,12 @@ for input in "$DF_INPUTS"/*; do [ ! -f "$input" ] || cat "$input" >"$seen/$(base
 
   const lines = (name) => (fs.existsSync(join(home, name)) ? read(join(home, name)).split('\n').slice(0, -1) : []);
   const stateRoot = join(home, '.local/state/dark-factory');
-  const state = (...parts) => join(stateRoot, fs.readdirSync(stateRoot)[0], ...parts);
+  const state = (...parts) =>
+    join(
+      stateRoot,
+      fs.readdirSync(stateRoot).find((name) => name !== 'agents'),
+      ...parts,
+    );
   return {
     ...{ home, repo, env, settings, write, read, git, commit, play, configure, df, json, state },
     exists: (path) => fs.existsSync(path.startsWith('/') ? path : join(repo, path)),

@@ -7,6 +7,7 @@ import { lintWorkflow } from '../../workflow/lint.ts';
 import { suggest } from '../../workflow/nearest.ts';
 import { type Rules, stepPart } from '../../workflow/receipts.ts';
 import { type Files, namesIn } from '../../workflow/resolve.ts';
+import { castOf } from './cast.ts';
 import { type LineConfig, readConfig } from './config.ts';
 import { refusalOf, type Sources } from './files.ts';
 import { LINE_FILE } from './folders.ts';
@@ -50,7 +51,10 @@ export class Bundle implements Rules {
     this.#parts = new Map<string, unknown>([
       ...Object.entries(this.files),
       ...stepsWithin(this.flow).map((step) => [stepPart(step), demandsOf(step)] as const),
-      ...Object.entries(personas).map(([persona, agent]) => [agentPart(persona), agents[agent]] as const),
+      ...Object.keys(personas).map((persona) => {
+        const cast = castOf(this.config, persona).map((name) => agents[name]);
+        return [agentPart(persona), cast.length === 1 ? cast[0] : cast] as const;
+      }),
       [CHECKS_PART, { setup, verify, known_failures, env, copy }],
       [AUTONOMY_PART, autonomy],
     ]);

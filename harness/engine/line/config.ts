@@ -1,12 +1,16 @@
 import { isAbsolute, normalize } from 'node:path';
 import * as z from 'zod';
-import { agentSchema, variableName } from '../../agents/schema.ts';
+import { agentSchema } from '../../agents/schema.ts';
 import { suggest } from '../../workflow/nearest.ts';
-import { count, name, numeral, oneOrMore, orEmpty, strict } from '../../workflow/schema.ts';
+import { count, duration, name, numeral, oneOrMore, orEmpty, strict } from '../../workflow/schema.ts';
 import { readYaml } from '../../workflow/yaml-source.ts';
 import { LINE_FILE } from './folders.ts';
 
 const text = z.string().trim().min(1);
+const variable = z.custom<string>(
+  (value) => typeof value === 'string' && /^[A-Za-z_]\w*$/.test(value),
+  'must be the name of a variable, with no value.',
+);
 const command = z.preprocess(
   (value) => (typeof value === 'string' || Array.isArray(value) ? { run: value } : value),
   strict({ run: text }),
@@ -23,13 +27,16 @@ const lineSchema = strict({
   setup_inputs: oneOrMore(text).default([]),
   verify: oneOrMore(command).refine((all) => all.length > 0, 'needs at least one command: nothing passes by default.'),
   known_failures: oneOrMore(text).default([]),
-  agents: z.record(name, agentSchema(strict)),
-  personas: z.record(name, name),
+  agents: z.record(name, agentSchema({ object: strict, oneOrMore, text, variable, count, dollars, duration })),
+  personas: z.record(
+    name,
+    oneOrMore(name).refine((all) => all.length > 0, 'needs an agent.'),
+  ),
   autonomy: z.enum(['manual', 'supervised', 'dark']).default('supervised'),
   deliver: z.enum(['manual', 'auto']).default('manual'),
   budget: orEmpty(strict({ usd: dollars.default(5), attempts: count.default(5) })),
   sandbox: z.enum(['required', 'none']).default('required'),
-  env: oneOrMore(variableName).default([]),
+  env: oneOrMore(variable).default([]),
   copy: oneOrMore(insideRepository).default([]),
 });
 
@@ -37,15 +44,23 @@ export type LineConfig = z.output<typeof lineSchema>;
 
 export function readConfig(source: string, knownPersonas: string[]) {
   const { value, problems, locate } = readYaml(LINE_FILE, source, lineSchema);
-  for (const [persona, agent] of Object.entries(value?.personas ?? {})) {
-    const agents = Object.keys(value?.agents ?? {});
+  const agents = Object.keys(value?.agents ?? {});
+  const requireAgents = (names: string[], path: string[]) => {
+    for (const unknown of names.filter((one) => !agents.includes(one)))
+      problems.push(locate(path, `There is no agent "${unknown}". ${suggest(unknown, agents)}`));
+  };
+  for (const [persona, rungs] of Object.entries(value?.personas ?? {})) {
     if (!knownPersonas.includes(persona)) {
       const message = `There is no persona "${persona}". ${suggest(persona, knownPersonas)}`;
       problems.push(locate(['personas', persona], message, 'key'));
     }
-    if (!agents.includes(agent)) {
-      problems.push(locate(['personas', persona], `There is no agent "${agent}". ${suggest(agent, agents)}`));
-    }
+    requireAgents(rungs, ['personas', persona]);
+  }
+  for (const [agent, { fallback = [] }] of Object.entries(value?.agents ?? {})) {
+    const path = ['agents', agent, 'fallback'];
+    if (fallback.includes(agent))
+      problems.push(locate(path, `"${agent}" cannot stand in for itself. Name another agent.`));
+    requireAgents(fallback, path);
   }
   return { config: problems.length > 0 ? undefined : value, problems, locate };
 }

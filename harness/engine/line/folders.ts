@@ -19,6 +19,10 @@ export interface Line {
   checkouts: string;
   /** The process groups that each engine has started. */
   processes: string;
+  /** Reviews, by what was reviewed and by whom. */
+  verdicts: string;
+  /** What agents keep between calls, for all of the user's lines. */
+  agents: string;
 }
 
 export function findLine(cwd: string, named?: string): Line {
@@ -44,6 +48,8 @@ export function lineAt(path: string, stateHome = defaultStateHome()): Line {
     workspaces: join(state, 'workspaces'),
     checkouts: join(state, 'checkouts'),
     processes: join(state, 'processes'),
+    verdicts: join(state, 'verdicts'),
+    agents: join(stateHome, 'dark-factory', 'agents'),
   };
 }
 

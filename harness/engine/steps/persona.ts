@@ -1,6 +1,8 @@
 import { chmodSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Agent, callAgent, familyOf, type InboxAgent, UNKNOWN_FAMILY } from '../../agents/agent.ts';
+import { type Agent, callAgent, type InboxAgent } from '../../agents/agent.ts';
+import type { Metered } from '../../agents/call.ts';
+import { familyOf, UNKNOWN_FAMILY } from '../../agents/family.ts';
 import type { Checkout } from '../../system/checkout.ts';
 import { allowedEnvironment } from '../../system/environment.ts';
 import { ExpectedError } from '../../system/errors.ts';
@@ -12,6 +14,7 @@ import { hashesOf } from '../../workflow/receipts.ts';
 import { openWorkspace, prepareForWorker } from '../checkouts/workspace.ts';
 import { asFiles, type Documents, gatherInputs, hashInputs } from '../inputs.ts';
 import { agentPart } from '../line/bundle.ts';
+import { rungFor } from '../line/cast.ts';
 import type { Turn } from '../perform.ts';
 import { readAnswer, recordWork } from '../product.ts';
 import { protocolOf, renderPrompt } from '../prompt.ts';
@@ -25,7 +28,7 @@ export async function callPersona(turn: Turn): Promise<void> {
   if (given?.given) return recordWork(turn, {}, { text: run.blobs.get(given.hash), author: 'operator' });
 
   const persona = step.persona as string;
-  const name = site.config.personas[persona];
+  const name = rungFor(site.config, persona, frame.attempt?.number ?? 1);
   if (!name) throw new ExpectedError(`No agent plays "${persona}". Name one under "personas" in line.yaml.`);
   const agent = site.config.agents[name] as Agent;
   const documents = await gatherInputs(turn);
@@ -79,7 +82,18 @@ async function runAgent(
     DF_ATTEMPT: String(frame.attempt?.number),
     DF_LINE: run.line.folder,
   };
-  const { account, unavailable, outOfMoney, usage } = await callAgent(agent, {
+  const scratch = layOut(join(checkout.home, 'agent'), {});
+  const stops: (() => Promise<void>)[] = [];
+  let usage: Metered | undefined;
+  const { account, trouble } = await callAgent(agent, {
+    scratch,
+    shared: run.line.agents,
+    writes: step.writes,
+    edits: step.edits.length > 0,
+    meter: (totals) => {
+      usage = totals;
+    },
+    afterwards: (stop) => stops.push(stop),
     prompt,
     protocol: protocolOf(turn),
     documents,
@@ -92,9 +106,13 @@ async function runAgent(
     groups: site.groups,
     notice: site.notice,
     usdLeft: budgetOf(run.state, run.bundle) - run.state.spent.billedUsd,
-  }).finally(() => remove(inputs));
-  if (usage) run.append({ type: 'step.spent', frame: frame.id, usage });
-  if (unavailable) throw new ExpectedError(`The agent "${product.agent?.name}" could not do the step. ${unavailable}`);
-  if (outOfMoney) run.append(overBudget(run.state, run.bundle, frame));
+  }).finally(async () => {
+    for (const folder of [inputs, scratch]) remove(folder);
+    await Promise.all(stops.map((stop) => stop()));
+    if (usage) run.append({ type: 'step.spent', frame: frame.id, usage });
+  });
+  if (trouble?.kind === 'budget') run.append(overBudget(run.state, run.bundle, frame));
+  else if (trouble)
+    throw new ExpectedError(`The agent "${product.agent?.name}" could not do the step. ${trouble.message}`);
   else await recordWork(turn, product, readAnswer(turn, out, account));
 }

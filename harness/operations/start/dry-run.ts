@@ -13,7 +13,7 @@ export function describePlan({ bundle: { flow, config }, base, title, inputs, on
     workflow: flow.name,
     base: base.branch,
     autonomy: config.autonomy,
-    personas: Object.fromEntries(personas.map((persona) => [persona, config.personas[persona]])),
+    personas: Object.fromEntries(personas.map((persona) => [persona, config.personas[persona]?.join(', then ')])),
     verify: config.verify.map(({ run }) => run),
     tasks: tasks.map(({ id, title: text, done, needs }) => ({ id, title: text, done, needs })),
   };

@@ -47,7 +47,7 @@ describe('a fault in line.yaml is shown at ‸', () => {
     ['There is no persona "froge". Did you mean "forge"?', 'personas: { ‸froge: me }'],
     ['There is no agent "mee". Did you mean "me"?', 'personas: { forge: ‸mee }'],
     ['There is no agent "constructor". Choose from: me.', 'personas: { forge: ‸constructor }'],
-    ['"forge" is empty', 'personas:\n  ‸forge:'],
+    ['"forge" needs an agent', 'personas:\n  forge: ‸[]'],
     ['"use" cannot be "claude". Did you mean "claude-code"?', agent('{ use: ‸claude }')],
     [
       '"use" cannot be "openai". Did you mean "openai-compatible"?',

@@ -2,9 +2,10 @@ import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import * as z from 'zod';
-import { messageOf } from '../system/errors.ts';
-import { installed } from '../system/installation.ts';
-import type { AgentCall, AgentResult, ModelServerAgent } from './agent.ts';
+import { messageOf } from '../../system/errors.ts';
+import { installed } from '../../system/installation.ts';
+import type { AgentCall, AgentResult } from '../call.ts';
+import type { ModelServerAgent } from './settings.ts';
 
 // The step's deadline ends the call; the SDK's own would end it after a minute.
 const NO_TIMEOUT_MS = 2 ** 31 - 1;
@@ -44,10 +45,11 @@ export async function callModelServer(agent: ModelServerAgent, call: AgentCall):
     if (result.isError) throw new Error(failureSchema.parse(result.content)[0]?.text);
     const { review, usage } = answerSchema.parse(result.structuredContent);
     writeFileSync(call.out, review);
-    return { account: 'The model answered.', usage };
+    call.meter({ ...usage, billed: Boolean(key) });
+    return { account: 'The model answered.' };
   } catch (error) {
     call.signal.throwIfAborted();
-    return { account: messageOf(error), unavailable: messageOf(error) };
+    return { account: messageOf(error), trouble: { kind: 'setup', message: messageOf(error) } };
   } finally {
     await client.close();
     closeSync(stderr);
