@@ -9,10 +9,12 @@ require_real_citations
 
 case $(field artifact.verdict) in
   APPROVED)
+    ! has_confirmed_finding || outcome rejected "$(findings_summary)"
     require_no_blocking_finding REJECTED
     outcome approved "$(findings_summary)"
     ;;
   REJECTED)
+    require_unrefuted_findings
     ! has_finding blocker high medium || outcome rejected "$(findings_summary)"
     ! present artifact.body || outcome rejected "$(field artifact.body)"
     refuse "The verdict is REJECTED, with no reasoning and no finding above low." "something to act on." \

@@ -6,12 +6,22 @@
 . "$DF_GATES/review-lib.sh"
 
 case $(field artifact.verdict) in
-  VETOED) outcome vetoed "$(findings_summary)" ;;
+  VETOED)
+    # Only the operator can lift a veto, by dismissing all that it rests on.
+    if ! has_proof dismissed "blocker high" || has_proof "unproven refuted" "blocker high"; then
+      outcome vetoed "$(findings_summary)"
+    fi
+    ! has_confirmed_finding || outcome vetoed "$(findings_summary)"
+    ! sends_back conditional || outcome conditional "$(findings_summary)"
+    ;;
   CONDITIONAL)
     require_medium_finding
     ! sends_back conditional || outcome conditional "$(findings_summary)"
     ;;
-  CLEARED) require_no_blocking_finding VETOED ;;
+  CLEARED)
+    ! has_confirmed_finding || outcome vetoed "$(findings_summary)"
+    require_no_blocking_finding VETOED
+    ;;
   *) refuse_verdict "CLEARED, CONDITIONAL and VETOED" ;;
 esac
 

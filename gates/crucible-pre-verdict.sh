@@ -5,9 +5,9 @@
 . "$DF_GATES/review-lib.sh"
 
 case $(field artifact.verdict) in
-  CLEARED) require_no_blocking_finding VETOED ;;
+  CLEARED) has_confirmed_finding || require_no_blocking_finding VETOED ;;
   CONDITIONAL)
-    require_no_blocking_finding VETOED
+    has_confirmed_finding || require_no_blocking_finding VETOED
     require_medium_finding
     ;;
   VETOED)
@@ -19,6 +19,14 @@ esac
 
 require_real_citations
 
+is artifact.verdict CLEARED || require_unrefuted_findings
+
+refuted=$(findings_with refuted "blocker high")
+if [ -n "$refuted" ] && ! sends_back conditional unproven; then
+  put_to_operator "The Crucible stands by a veto that its own repro refutes:" "$refuted" || pass
+fi
+
 # Work that is going back anyway needs no second run of the suite.
+! has_confirmed_finding || pass
 if is artifact.verdict CLEARED || ! sends_back conditional; then engine verify; fi
 pass

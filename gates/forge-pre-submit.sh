@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# A real change, inside the step's `edits`, with `verify` and the task's `check` green on a clean checkout.
+# A real change, inside the step's `edits`, with `verify`, the task's `check` and its confirmed repros green on a clean checkout.
 # artifact: briefing
 # outcomes: submitted blocked
 . "$DF_GATES/gate-lib.sh" strict
+. "$DF_GATES/review-lib.sh"
 
 if present artifact.task && present task.id && ! is artifact.task "$(field task.id)"; then
   refuse "The briefing is for task $(field artifact.task)." "one for $(field task.id)." "build the task that you were given."
@@ -27,9 +28,22 @@ while IFS= read -r -d '' path; do
 done < <(git diff-tree -r -z --name-only --find-renames --text -G"$marker" "$(field change.fork)" HEAD)
 [ -z "$markers" ] || refuse "Conflict markers remain in: $markers" "every conflict resolved." "keep what both sides meant."
 
+# A bad repro must not trap a task, and only the operator can say that one is bad.
+open=$(findings_with "confirmed refuted unproven" "blocker high medium" task.findings)
+for id in $open; do
+  lists artifact.dispute "$id" || continue
+  account=$(field artifact.body)
+  put_to_operator "The builder disputes a finding: ${account:0:1500}" "$id" task.findings ||
+    refuse "The operator upheld $id: $(field step.ruling)" "that finding fixed." "fix it, and do not dispute it again."
+done
+
 engine verify
+advice="fix the cause. The evidence has the failures."
+case $(rows verification.problems) in "repro of "*)
+  advice="$advice If a repro is wrong, add \"dispute: ID\" under \"status:\" in the briefing, and say why."
+  ;;
+esac
 verification_is_green || refuse "On a clean checkout, $(rows verification.problems)" \
-  "every verify command and the task's check green." "fix the cause. The evidence has the failures." \
-  "$(field verification.evidence)"
+  "every verify command, the task's check and each confirmed repro green." "$advice" "$(field verification.evidence)"
 
 outcome submitted "$(field verification.summary)"

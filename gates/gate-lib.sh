@@ -52,6 +52,15 @@ outcome() {
   pass "${2:-}"
 }
 
+# ask QUESTION: the operator approves. The script stops here until they answer, and is then run again from its start.
+ask() {
+  local status=0
+  [ -n "${1:-}" ] || broken 'The script called "ask" with no question.'
+  engine ask "$1" || status=$?
+  [ "$status" -le 1 ] || _df_end 1
+  return "$status"
+}
+
 # engine SERVICE [ARGUMENT]: ask the engine for something, and return its status. One request at a time.
 engine() {
   local status

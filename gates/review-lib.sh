@@ -12,14 +12,57 @@ has_finding() {
 
 has_blocking_finding() { has_finding blocker high; }
 
-# sends_back OUTCOME: a blocking finding always sends work back, and a medium one does so once.
-sends_back() { has_blocking_finding || { has_finding medium && ! earned "$DF_STEP.$1"; }; }
+# findings_with PROOFS SEVERITIES [FACT]: print the ids of the findings that have one of each.
+findings_with() {
+  local id severity proof
+  while IFS=$CELL read -r id severity proof _; do
+    case " $1 /// $2 " in *" $proof "*///*" $severity "*) printf '%s ' "$id" ;; esac
+  done < <(rows "${3:-artifact.proofs}")
+}
+
+has_proof() { [ -n "$(findings_with "$@")" ]; }
+
+# A repro that fails outweighs any verdict.
+has_confirmed_finding() { has_proof confirmed "blocker high medium"; }
+
+# sends_back OUTCOME [PROOFS]: a confirmed or blocking finding always sends work back, and a medium one does so once.
+sends_back() {
+  local proofs=${2:-unproven refuted}
+  has_confirmed_finding || has_proof "$proofs" "blocker high" || { has_proof "$proofs" medium && ! earned "$DF_STEP.$1"; }
+}
+
+# describe_findings IDS [FACT]: print each with its repro, for someone who is to decide on it.
+describe_findings() {
+  local id severity proof claim repro
+  while IFS=$CELL read -r id severity proof claim repro; do
+    case " $1 " in *" $id "*) ;; *) continue ;; esac
+    printf '  %s (%s, %s) %s\n' "$id" "$severity" "$proof" "$claim"
+    [ -z "$repro" ] || printf '    repro: %s\n' "$repro"
+  done < <(rows "${2:-artifact.proofs}")
+}
+
+# put_to_operator WHY IDS [FACT]: the operator dismisses these findings. If they uphold them, this returns 1.
+put_to_operator() {
+  ask "$1"$'\n'"$(describe_findings "$2" "${3:-}")"$'\nApprove to dismiss, or reject to have the builder fix it.' || return 1
+  engine dismiss "$2"
+}
+
+# A reviewer is asked once to correct or withdraw a finding that its own repro refutes.
+require_unrefuted_findings() {
+  local ids measured='A repro passes on this code, which refutes its finding:'
+  ids=$(findings_with refuted "blocker high medium")
+  [ -n "$ids" ] || return 0
+  case $(rows step.refusals) in *"$measured"*) return 0 ;; esac
+  refuse "$measured ${ids% }." "a repro that exits non-zero while the defect is there." \
+    "correct the repro, or withdraw the finding, and give the whole review again." "$(describe_findings "$ids")"
+}
 
 findings_summary() {
-  local id severity claim
-  while IFS=$CELL read -r id severity _ _ claim; do
-    printf '%s (%s) %s\n' "$id" "$severity" "$claim"
-  done < <(rows artifact.findings)
+  local id severity proof claim repro
+  while IFS=$CELL read -r id severity proof claim repro; do
+    [ -n "$repro" ] || [ "$proof" != unproven ] || proof=
+    printf '%s (%s%s) %s\n' "$id" "$severity" "${proof:+, $proof}" "$claim"
+  done < <(rows artifact.proofs)
 }
 
 refuse_verdict() {

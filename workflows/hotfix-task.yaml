@@ -8,7 +8,7 @@ steps:
   forge:
     persona: forge
     reads: [goal, task, checks]
-    feedback: [verdict, conflict, evidence]
+    feedback: [verdict, rejection, conflict, evidence]
     edits: ["**"]
     writes: briefing
     gate: [hotfix-size, forge-pre-submit]

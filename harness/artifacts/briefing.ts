@@ -2,6 +2,7 @@ import * as z from 'zod';
 import {
   checkFields,
   citationSchema,
+  isNothing,
   missingFrontMatter,
   optionalText,
   spelledChoice,
@@ -14,11 +15,21 @@ export interface Briefing {
   status: 'done' | 'blocked';
   body: string;
   task?: string;
+  /** The ids of findings that the operator is asked to dismiss. */
+  dispute?: string[];
 }
 
 export const briefingSchema = z.object({
   status: z.enum(['done', 'blocked']).describe('blocked stops the task with your reason, and costs no retry'),
 });
+
+const disputeSchema = z.array(z.string().regex(/^F\d+$/, "a finding's id, such as F2")).optional();
+
+function idsIn(typed: unknown): unknown[] | undefined {
+  const words = [typed].flat().filter((one) => !isNothing(one));
+  const ids = words.flatMap((one) => (typeof one === 'string' ? one.toUpperCase().match(/[^\s,]+/g) : [one]));
+  return ids.length > 0 ? ids : undefined;
+}
 
 export function parseBriefing(text: string): Briefing {
   const { data, body, lineOf } = readFrontMatter(text);
@@ -26,8 +37,12 @@ export function parseBriefing(text: string): Briefing {
   if (!data) throw missingFrontMatter('status', statuses);
 
   const fields = checkFields(
-    briefingSchema.extend({ task: citationSchema.shape.task }),
-    withoutUndefined({ status: spelledChoice(data.status, statuses), task: optionalText(data.task) }),
+    briefingSchema.extend({ task: citationSchema.shape.task, dispute: disputeSchema }),
+    withoutUndefined({
+      status: spelledChoice(data.status, statuses),
+      task: optionalText(data.task),
+      dispute: idsIn(data.dispute ?? data.disputes ?? data.disputed),
+    }),
     lineOf,
   );
   if (fields.status === 'blocked' && body === '') {

@@ -9,7 +9,13 @@ export interface Finding {
   line?: number;
   fix?: string;
   repro?: string;
+  /** The engine's own words, and never a reviewer's: what running the repro showed, and the end of what it printed. */
+  proof?: Proof;
+  output?: string;
 }
+
+const PROOFS = ['confirmed', 'refuted', 'unproven', 'dismissed'] as const;
+export type Proof = (typeof PROOFS)[number];
 
 export const findingSchema = z.object(
   {
@@ -25,6 +31,14 @@ export const findingSchema = z.object(
 );
 
 export const FINDING_KEYS: readonly string[] = Object.keys(findingSchema.shape);
+
+/** A reviewer that repeats a finding may copy these along with it. */
+export const proofSchema = z.object({
+  proof: z.enum(PROOFS).optional().catch(undefined),
+  output: z.string().optional().catch(undefined),
+});
+
+export const withoutProof = ({ proof, output, ...finding }: Finding): Finding => finding;
 
 const FILE_WITH_LINE = /^(.+?)(?::|#L)(\d+)(?:[-–:,]L?\d+)*$/;
 const LINE_OR_RANGE = /^L?(\d+)(?:\s*(?:[-–:,]|\.\.)\s*L?\d+)*$/i;
@@ -42,6 +56,8 @@ export function normaliseFinding(typed: unknown): unknown {
     line: firstLine(optionalText(typed.line) ?? lineInFile),
     fix: optionalText(typed.fix),
     repro: optionalCode(typed.repro),
+    proof: typed.proof,
+    output: typed.output,
   });
 }
 

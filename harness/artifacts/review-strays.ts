@@ -1,10 +1,11 @@
 import { isRecord, spelledChoice } from './fields.ts';
-import { FINDING_KEYS } from './finding.ts';
+import { FINDING_KEYS, proofSchema } from './finding.ts';
 import type { FrontMatter } from './front-matter.ts';
 import { MalformedError } from './malformed.ts';
 import { nearMiss } from './near-miss.ts';
 
 const REVIEW_KEYS = ['verdict', 'findings', 'commit'];
+const KNOWN_KEYS = [...FINDING_KEYS, ...Object.keys(proofSchema.shape)];
 
 /** Refuses a verdict or a finding written where the parser would not look, so that none is lost in silence. */
 export function refuseStrays(frontMatter: FrontMatter, verdicts: readonly string[]): void {
@@ -35,7 +36,7 @@ function holdsFinding(value: unknown): boolean {
 function refuseUnknownFindingKeys({ data, lineOf }: FrontMatter): void {
   if (!Array.isArray(data?.findings)) return;
   for (const [index, finding] of data.findings.entries()) {
-    const key = isRecord(finding) ? Object.keys(finding).find((name) => !FINDING_KEYS.includes(name)) : undefined;
+    const key = isRecord(finding) ? Object.keys(finding).find((name) => !KNOWN_KEYS.includes(name)) : undefined;
     if (key === undefined) continue;
     const meant = nearMiss(key, FINDING_KEYS);
     const advice = meant ? `Write "${meant}".` : `Use only ${FINDING_KEYS.join(', ')}; put the rest in the reasoning.`;

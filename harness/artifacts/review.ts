@@ -8,7 +8,7 @@ import {
   spelledChoice,
   withoutUndefined,
 } from './fields.ts';
-import { type Finding, findingSchema, normaliseFinding } from './finding.ts';
+import { type Finding, findingSchema, normaliseFinding, proofSchema } from './finding.ts';
 import { joinFrontMatter, readFrontMatter } from './front-matter.ts';
 import { refuseStrays } from './review-strays.ts';
 
@@ -22,11 +22,11 @@ export interface Review {
   commit?: string;
 }
 
-export function reviewSchema(verdicts: readonly [string, ...string[]]) {
+export function reviewSchema(verdicts: readonly [string, ...string[]], finding = findingSchema) {
   return z.object({
     verdict: z.enum(verdicts).describe('Your judgement of the change, which must agree with your findings'),
     findings: z
-      .array(findingSchema, 'a list whose entries each start with "- severity:", or [] for none')
+      .array(finding, 'a list whose entries each start with "- severity:", or [] for none')
       .describe('One entry for each defect. An empty list, [], is a fine answer'),
   });
 }
@@ -45,12 +45,13 @@ export function parseReview(text: string, verdicts: readonly [string, ...string[
     task: optionalText(data.task),
     commit: optionalText(data.commit),
   });
-  return { ...checkFields(reviewSchema(verdicts).extend(citationSchema.shape), fields, lineOf), body };
+  const schema = reviewSchema(verdicts, findingSchema.extend(proofSchema.shape)).extend(citationSchema.shape);
+  return { ...checkFields(schema, fields, lineOf), body };
 }
 
 export function renderReview({ verdict, task, commit, findings, body }: Review): string {
-  const ordered = findings.map(({ id, severity, claim, file, line, fix, repro }) => {
-    return { id, severity, claim, file, line, fix, repro };
+  const ordered = findings.map(({ id, severity, claim, file, line, fix, repro, proof, output }) => {
+    return { id, severity, claim, file, line, fix, repro, proof, output };
   });
   return joinFrontMatter({ verdict, task, commit, findings: ordered }, body);
 }

@@ -1,6 +1,7 @@
 import { ExpectedError } from '../system/errors.ts';
 import type { Action } from '../workflow/decide.ts';
 import { deadlineOf } from '../workflow/state.ts';
+import type { LineConfig } from './line/config.ts';
 
 /** For a worker, and again for its gates, when the step sets no `timeout`. */
 const DEFAULT_MS = 60 * 60_000;
@@ -15,6 +16,7 @@ export class TimeUp extends ExpectedError {
 /** Runs `act` with a signal that aborts at the deadline in the ledger. */
 export async function withinDeadline(
   action: Action,
+  { agents }: LineConfig,
   signal: AbortSignal,
   act: (signal: AbortSignal) => Promise<boolean>,
 ) {
@@ -27,7 +29,9 @@ export async function withinDeadline(
   }
   if (left <= 0) throw new TimeUp();
   const timeUp = new AbortController();
-  const ms = Number.isFinite(left) ? Math.min(left, LONGEST_TIMER_MS) : DEFAULT_MS;
+  // The default leaves room for an agent's own `timeout`.
+  const usual = Math.max(DEFAULT_MS, ...Object.values(agents).map(({ timeout = 0 }) => timeout + DEFAULT_MS / 4));
+  const ms = Math.min(Number.isFinite(left) ? left : usual, LONGEST_TIMER_MS);
   const timer = setTimeout(() => timeUp.abort(new TimeUp()), ms);
   try {
     return await act(AbortSignal.any([signal, timeUp.signal]));

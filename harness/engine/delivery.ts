@@ -76,7 +76,7 @@ async function mergeAndVerify(run: Run, tip: string) {
   run.observer.notice(`${base.branch} has moved since the run began, so the merged code is being verified.`);
   const site = run.siteFor(state.root, run.signal);
   const verified = await run.pool.lend(site, 'judge', async (checkout) =>
-    runVerification(site, checkout, [], await prepare(site, checkout, commit)),
+    runVerification(site, checkout, await prepare(site, checkout, commit)),
   );
   const evidence = renderEvidence(tree, verified);
   if (!verified.ok)

@@ -4,6 +4,7 @@ import { makeFolder } from '../system/files.ts';
 import { FolderWatch } from '../system/folder-watch.ts';
 import { type Action, decide } from '../workflow/decide.ts';
 import { type Frame, openQuestions, placeOf } from '../workflow/state.ts';
+import { wakesSoon } from './calls/deferral.ts';
 import { TimeUp, withinDeadline } from './deadline.ts';
 import { mailFolder } from './mail.ts';
 import { obeyMail } from './obey-mail.ts';
@@ -33,7 +34,9 @@ export async function drive(run: Run, { wait, onIdle }: DriveOptions): Promise<v
   async function attempt(action: Action): Promise<boolean> {
     const { frame } = action;
     try {
-      return await withinDeadline(action, signal, (limited) => perform(run, run.siteFor(frame, limited), action));
+      return await withinDeadline(action, run.bundle.config, signal, (limited) =>
+        perform(run, run.siteFor(frame, limited), action),
+      );
     } catch (error) {
       // Ctrl-C can end a child a moment before this process hears of it.
       await sleep(SIGNAL_LAG_MS);
@@ -72,8 +75,12 @@ export async function drive(run: Run, { wait, onIdle }: DriveOptions): Promise<v
       const actions = decide(state, run.bundle, new Set(busy.keys()));
       await advance(actions);
       if (moves !== before) continue;
-      if (busy.size === 0 && (!wait() || actions.length === 0)) break;
-      if (busy.size === 0) run.ledger.flush();
+      if (busy.size === 0) {
+        const isBrief = wakesSoon(state);
+        if (actions.length === 0 || !(isBrief || wait())) break;
+        run.ledger.flush();
+        if (!isBrief) await run.afterwards.stopAll();
+      }
       onIdle?.(watch.nudge);
       await watch.wait(foldersToWatch(run));
     }
@@ -81,6 +88,7 @@ export async function drive(run: Run, { wait, onIdle }: DriveOptions): Promise<v
   } finally {
     ending.abort();
     await Promise.all([...busy.values(), watch.close()]);
+    await run.afterwards.stopAll();
   }
   if (!run.signal.aborted) await tidyUp(run);
 }

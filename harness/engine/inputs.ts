@@ -1,3 +1,4 @@
+import { formatOf } from '../artifacts/formats.ts';
 import { patch } from '../system/diff.ts';
 import { ExpectedError } from '../system/errors.ts';
 import { fenced, sha256 } from '../system/text.ts';
@@ -21,8 +22,14 @@ export async function gatherInputs(turn: Turn): Promise<Documents> {
     if (text !== undefined) documents[name] = text;
     else if (step.reads.includes(name)) documents[name] = inPlaceOf(name);
   }
-  if (frame.refusal) documents.refusal = run.blobs.get(frame.refusal.feedback);
+  if (frame.refusal) documents.refusal = run.blobs.get(frame.refusal.feedback) + refusedReview(turn);
   return documents;
+}
+
+/** A reviewer is a fresh process, and could not otherwise correct what it wrote. */
+function refusedReview({ run, frame, step }: Turn): string {
+  const hash = formatOf(step.writes ?? '').kind === 'review' && frame.refusal?.artifact;
+  return hash ? `\nYour review read:\n\n${fenced(run.blobs.get(hash))}\n` : '';
 }
 
 /** Lint sees to it that a required artifact has been written, unless a repin added it behind the run. */
@@ -52,14 +59,21 @@ async function documentOf({ run, step, frame: { scope } }: Turn, name: string): 
       return [
         `These must pass on a clean checkout. Where one names $DF_REPORT, set that to a temporary file to run it.`,
         fenced(commands.join('\n'), 'sh'),
+        ...scope.confirmed.flatMap(({ id, claim, repro }) => [
+          `So must the repro of the confirmed finding ${id} (${claim}):`,
+          fenced(repro, 'sh'),
+        ]),
         ...(setup ? ['A checkout is prepared with:', fenced(setup, 'sh')] : []),
         ...(known_failures.length > 0 ? ['These tests may keep failing:', fenced(known_failures.join('\n'))] : []),
       ].join('\n\n');
     }
     default: {
       // Feedback is about this task's own work: why the plan was once rejected is not.
-      const artifact = step.reads.includes(name) ? artifactIn(scope, name) : scope.artifacts.get(name);
-      return artifact && run.blobs.get(artifact.hash);
+      const isFeedback = !step.reads.includes(name);
+      const artifact = isFeedback ? scope.artifacts.get(name) : artifactIn(scope, name);
+      const ids = isFeedback && formatOf(name).kind === 'review' ? new Set(scope.dismissed.map(({ id }) => id)) : [];
+      const note = [...ids].map((id) => `\nThe operator has dismissed ${id}. Do not act on it or raise it again.\n`);
+      return artifact && run.blobs.get(artifact.hash) + note.join('');
     }
   }
 }

@@ -73,6 +73,9 @@ function trailersOf({ run, frame: { scope } }: Turn): string {
     `Factory-Run: ${run.id}`,
     `Factory-Goal: ${run.state.start.title}`,
     ...receipts,
+    ...new Set(
+      scope.dismissed.map(({ id, claim }) => `Factory-Dismissed: ${id} ${claim.replace(/\s+/g, ' ').slice(0, 200)}`),
+    ),
     `Factory-Ledger: ${size}:${root}`,
   ].join('\n');
 }

@@ -25,3 +25,9 @@ export const readMail = (runFolder: string): { path: string; message: Message }[
     .filter((name) => name.endsWith('.json'))
     .map((name) => join(mailFolder(runFolder), name))
     .map((path) => ({ path, message: readJson<Message>(path) as Message }));
+
+/** The unread answer to a question, if there is one. */
+export const decisionOn = (runFolder: string, request: string) =>
+  readMail(runFolder).flatMap(({ path, message }) =>
+    message.kind === 'decision' && message.request === request ? { ...message, path } : [],
+  )[0];

@@ -2,6 +2,7 @@ import type { Action } from '../workflow/decide.ts';
 import type { Step } from '../workflow/flow.ts';
 import { stepOf } from '../workflow/receipts.ts';
 import type { Frame } from '../workflow/state.ts';
+import { wake } from './calls/deferral.ts';
 import type { Site } from './line/site.ts';
 import type { Run } from './run.ts';
 import { judge } from './steps/judge.ts';
@@ -38,10 +39,18 @@ export async function perform(run: Run, site: Site, action: Action): Promise<boo
       else await (await import('./steps/approve.ts')).askOperator(turn);
       break;
     case 'collect':
-      if (kind === 'approve') return (await import('./steps/approve.ts')).collectDecision(turn);
-      return (await import('./steps/inbox.ts')).collectAnswer(turn);
+      return collect(turn);
+    case 'wake':
+      return wake(turn);
     case 'judge':
       await afterEntry(run, run.append(await judge(turn)));
   }
   return true;
+}
+
+async function collect(turn: Turn): Promise<boolean> {
+  const question = turn.frame.attempt?.question;
+  if (question?.kind !== 'decision') return (await import('./steps/inbox.ts')).collectAnswer(turn);
+  if (question.byGate) return (await import('./steps/ruling.ts')).collectRuling(turn);
+  return (await import('./steps/approve.ts')).collectDecision(turn);
 }

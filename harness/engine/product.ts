@@ -1,4 +1,5 @@
 import { parseBriefing } from '../artifacts/briefing.ts';
+import { withoutProof } from '../artifacts/finding.ts';
 import { formatOf } from '../artifacts/formats.ts';
 import { MalformedError } from '../artifacts/malformed.ts';
 import { numberFindings, parseReview, renderReview } from '../artifacts/review.ts';
@@ -8,6 +9,7 @@ import { readText } from '../system/files.ts';
 import { fenced } from '../system/text.ts';
 import type { Product, RunEvent } from '../workflow/events.ts';
 import { snapshot } from './checkouts/workspace.ts';
+import { reviewIn } from './findings/reviews.ts';
 import type { Turn } from './perform.ts';
 
 /** The artifact that a worker left, or why there is none. */
@@ -15,7 +17,7 @@ export type Answer =
   { text: string; findings?: number; planned?: Product['planned']; author?: 'operator' } | { fault: string };
 
 /** Checks an artifact's form, and gives a review's findings their ids. Throws MalformedError. */
-export function normalise({ run, frame: { scope }, step }: Turn, text: string): Answer {
+export function normalise({ run, frame: { scope, refusal }, step }: Turn, text: string): Answer {
   const name = step.writes as string;
   const format = formatOf(name);
   if (!text.trim()) throw new MalformedError('The file is empty.');
@@ -23,9 +25,11 @@ export function normalise({ run, frame: { scope }, step }: Turn, text: string): 
     return { text, planned: parseTasks(text).map(({ id, title, done }) => ({ id, title, done })) };
   if (format.kind === 'briefing') parseBriefing(text);
   if (format.kind !== 'review') return { text };
-  const previous = scope.artifacts.get(name);
-  const earlier = previous ? parseReview(run.blobs.get(previous.hash), format.verdicts).findings : [];
-  const { review, issued } = numberFindings(parseReview(text, format.verdicts), earlier, scope.findings);
+  const shown = [scope.artifacts.get(name)?.hash, refusal?.artifact];
+  const earlier = shown.flatMap((hash) => reviewIn(run, { name, hash })?.findings ?? []);
+  const written = parseReview(text, format.verdicts);
+  const unproven = { ...written, findings: written.findings.map(withoutProof) };
+  const { review, issued } = numberFindings(unproven, earlier, scope.findings);
   return { text: renderReview(review), findings: issued };
 }
 

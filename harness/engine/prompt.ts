@@ -2,10 +2,13 @@ import { join } from 'node:path';
 import { templateFor } from '../artifacts/template.ts';
 import { fenced } from '../system/text.ts';
 import { protocolFile } from '../workflow/flow.ts';
+import type { Assignment } from './calls/assignment.ts';
 import { type Documents, fileNameOf } from './inputs.ts';
 import type { Turn } from './perform.ts';
 
 const LONGEST_INLINE = 200_000;
+const INSTRUCTIONS_RULE =
+  'Its maintainers wrote these, and a folder may have more in a file of the same name. Where they differ from the protocol above, the protocol holds.';
 
 export interface Places {
   workspace: string;
@@ -18,11 +21,12 @@ export interface Places {
 export const protocolOf = ({ run, step }: Turn): string =>
   run.bundle.files[protocolFile(step.persona as string)] as string;
 
-/** All that a persona is told: its protocol, its inputs, and where and how to answer. */
-export function renderPrompt(turn: Turn, documents: Documents, places: Places): string {
+/** All that a persona is told: its protocol, the project's instructions, its inputs, and where and how to answer. */
+export function renderPrompt(turn: Turn, { documents, instructions }: Assignment, places: Places): string {
   const sections = [
     places.request && `---\nrequest: ${places.request}\n---`,
     protocolOf(turn).trim(),
+    instructions && `# The project's instructions\n\n${INSTRUCTIONS_RULE}\n\n${instructions}`,
     '# Inputs',
     `The code is in ${places.workspace}. ${editingRule(turn)} Each input below is also a file in ${places.inputs}.`,
     renderDocuments(turn, documents, places.inputs),

@@ -78,7 +78,13 @@ function documentsOf(entry: Entry): (Hash | undefined)[] {
     case 'step.listed':
       return entry.items.map(({ task }) => task);
     case 'step.called':
+    case 'step.asked':
       return [entry.prompt];
+    case 'step.tried':
+    case 'step.dismissed':
+      return [entry.review];
+    case 'step.ruled':
+      return [entry.why];
     case 'step.worked':
       return ofProduct(entry.product);
     case 'step.verified':

@@ -11,6 +11,7 @@ import { slug } from '../system/text.ts';
 import type { Entry, RunEvent, RunStarted } from '../workflow/events.ts';
 import { apply, fold } from '../workflow/fold.ts';
 import { type Frame, placeOf, type RunState } from '../workflow/state.ts';
+import { Afterwards } from './calls/afterwards.ts';
 import { CheckoutPool } from './checkouts/pool.ts';
 import { Bundle } from './line/bundle.ts';
 import type { Line } from './line/folders.ts';
@@ -31,6 +32,7 @@ export class Run {
   readonly repository: Repository;
   readonly blobs: Blobs;
   readonly pool = new CheckoutPool();
+  afterwards = new Afterwards();
   /** Aborts on an interrupt, or when the lock is lost. */
   readonly signal: AbortSignal;
   #logs = 0;

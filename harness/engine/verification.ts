@@ -5,14 +5,15 @@ import type { Checkout } from '../system/checkout.ts';
 import { listFolder, readText, remove } from '../system/files.ts';
 import type { Ending } from '../system/process.ts';
 import { plural } from '../system/text.ts';
-import type { TestCounts } from '../workflow/events.ts';
+import type { Confirmed, TestCounts } from '../workflow/events.ts';
 import { runProjectCommand } from './checkouts/prepare.ts';
+import { runRepro } from './findings/run-repro.ts';
 import type { Site } from './line/site.ts';
 
 const MAX_REPORT_BYTES = 64 * 1024 * 1024;
 
 export interface CommandResult extends Ending {
-  role: 'setup' | 'verify' | 'check';
+  role: 'setup' | 'verify' | 'check' | `repro of ${string}`;
   command: string;
   /** Undefined for a command that names no report. */
   cases?: TestCase[];
@@ -28,8 +29,15 @@ export interface Verified {
   commands: CommandResult[];
 }
 
-/** Runs the line's `verify` commands, then a task's own `checks`, in a checkout that was just prepared. */
-export async function runVerification(site: Site, checkout: Checkout, checks: string[], failedSetup?: Ending) {
+/** What a task must pass besides the line's `verify`. `commit` is what its checkout holds. */
+export interface Demands {
+  checks: string[];
+  confirmed: Confirmed[];
+  commit: string;
+}
+
+/** Runs the line's `verify` commands and what a task `demands`, in a checkout that was just prepared. */
+export async function runVerification(site: Site, checkout: Checkout, failedSetup?: Ending, demands?: Demands) {
   const commands: CommandResult[] = [];
   if (failedSetup) {
     commands.push({
@@ -40,14 +48,27 @@ export async function runVerification(site: Site, checkout: Checkout, checks: st
       problem: failedSetup.how,
     });
   } else {
+    if (demands) commands.push(...(await rerunRepros(site, checkout, demands)));
     const verify = site.config.verify.map(({ run }) => run);
     for (const command of verify) commands.push(await measure(site, checkout, 'verify', command));
-    for (const command of checks.filter((check) => !verify.includes(check))) {
+    for (const command of demands?.checks.filter((check) => !verify.includes(check)) ?? []) {
       commands.push(await measure(site, checkout, 'check', command));
     }
   }
   const tests = countTests(commands.flatMap(({ role, cases }) => (role === 'verify' && cases) || []));
   return { ok: commands.every(({ problem }) => !problem), tests, commands } satisfies Verified;
+}
+
+/** Each has the checkout to itself, as when it was confirmed. One that the change has broken has not passed. */
+async function rerunRepros(site: Site, checkout: Checkout, { confirmed, commit }: Demands): Promise<CommandResult[]> {
+  const results: CommandResult[] = [];
+  for (const [command, { id }] of new Map(confirmed.map((one) => [one.repro, one]))) {
+    const { broken, ...ending } = await runRepro(site, checkout.folder, command);
+    await checkout.reset(commit);
+    const problem = broken ? `no longer runs: ${broken}` : ending.exitCode === 0 ? undefined : ending.how;
+    results.push({ ...ending, role: `repro of ${id}`, command, failures: [], problem });
+  }
+  return results;
 }
 
 async function measure(site: Site, checkout: Checkout, role: CommandResult['role'], command: string) {

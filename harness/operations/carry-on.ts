@@ -4,7 +4,8 @@ import { Run } from '../engine/run.ts';
 import { lockFolder, type RunRecord } from '../engine/runs.ts';
 import { ExpectedError } from '../system/errors.ts';
 import { lockHolder } from '../system/lock.ts';
-import { hasLanded, openQuestions } from '../workflow/state.ts';
+import type { Caps } from '../workflow/events.ts';
+import { hasLanded, landedUnseen, openQuestions } from '../workflow/state.ts';
 import type { Operator, Surface } from './operation.ts';
 import { type Standing, standingOf } from './standing.ts';
 import type { Waiting } from './waiting.ts';
@@ -27,11 +28,11 @@ export async function closing<T>(run: Run, use: (run: Run) => Promise<T>): Promi
   }
 }
 
-/** Puts on the record that a parked or interrupted run goes on, with any caps that were raised. */
-export function unpark(run: Run, caps: { attempts?: number; usd?: number } = {}): void {
-  const { state } = standingOf(run);
-  const raises = state === 'waiting' && (caps.attempts ?? caps.usd) !== undefined;
-  if (state === 'parked' || state === 'interrupted' || raises) run.append({ type: 'run.resumed', ...caps });
+/** Puts on the record that a parked or interrupted run goes on. `resume` gives `caps`, and also ends a wait for a limit. */
+export function unpark(run: Run, caps?: Caps): void {
+  const { state, retryAt } = standingOf(run);
+  const isNews = caps && state === 'waiting' && (retryAt || Object.values(caps).some(Boolean));
+  if (state === 'parked' || state === 'interrupted' || isNews) run.append({ type: 'run.resumed', ...caps });
 }
 
 /** Drives a run as far as it goes. With an operator at hand, or `wait`, it stays for answers. */
@@ -78,6 +79,7 @@ export async function carryOn(run: Run, surface: Surface, wait: boolean): Promis
   const isDeliverable = state.root.end?.status === 'done' && !state.delivered && hasLanded(state);
   if (isDeliverable && run.bundle.config.deliver === 'auto') {
     try {
+      if (landedUnseen(state).length > 0) throw new ExpectedError(standingOf(run).reason as string);
       await (await import('../engine/delivery.ts')).deliverRun(run);
     } catch (error) {
       if (!(error instanceof ExpectedError)) throw error;

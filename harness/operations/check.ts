@@ -32,7 +32,7 @@ export default operation(inLine, async (input, { cwd, signal, notice }) => {
         groups: ownGroups(line.processes),
         logFor: (name: string) => join(checkout.home, `${name}.log`),
       };
-      return runVerification(site, checkout, [], await prepare(site, checkout, head.commit));
+      return runVerification(site, checkout, await prepare(site, checkout, head.commit));
     });
     const commands = verified.commands.map(({ role, command, exitCode, problem, failures }) => ({
       role,

@@ -1,7 +1,9 @@
 import { plural } from '../system/text.ts';
 import type { Entry, EntryOf } from '../workflow/events.ts';
 import { DONE, FAILED, PLAIN_OUTCOME } from '../workflow/flow.ts';
+import { describeSpending, NOTHING_SPENT, withCall } from '../workflow/spending.ts';
 import type { Frame, RunState } from '../workflow/state.ts';
+import { describeDeferral } from './waiting.ts';
 
 export interface Narration {
   tone: 'good' | 'bad' | 'back' | 'plain';
@@ -52,8 +54,33 @@ export function narrate(entry: Entry, state: RunState): Narration | undefined {
       const { agent } = entry.product;
       const attempt = state.frames.get(entry.frame)?.attempt?.number;
       if (!agent) return say('plain', `${at()}: asked the operator`, true);
-      return say('plain', `${at()}: attempt ${attempt}, by ${agent.name}${agent.sameFamily ? ' (same-family)' : ''}`);
+      const stamps = [agent.standsInFor && `in place of ${agent.standsInFor}`, agent.sameFamily && 'same-family'];
+      const note = stamps.some(Boolean) ? ` (${stamps.filter(Boolean).join(', ')})` : '';
+      return say('plain', `${at()}: attempt ${attempt}, by ${agent.name}${note}`);
     }
+    case 'step.spent':
+      return say('plain', `${at()}: cost ${describeSpending(withCall(NOTHING_SPENT, entry.usage))}`, true);
+    case 'step.deferred':
+      return say('back', `${at()}: ${describeDeferral(entry)}`);
+    case 'step.worked': {
+      const { agent, cache } = entry.product;
+      return cache?.hit
+        ? say('plain', `${at()}: ${agent?.name} has reviewed this very change, so it is not called`)
+        : undefined;
+    }
+    case 'step.tried': {
+      const proofs = Object.entries(entry.proofs).map((pair) => pair.join(' '));
+      return say('plain', `${at()}: findings: ${proofs.join(', ')}`, true);
+    }
+    case 'step.asked':
+      return say('plain', `${at()}: a gate asked the operator`, true);
+    case 'step.ruled':
+      return say('plain', `${at()}: the operator answered "${entry.decision}"`, true);
+    case 'step.dismissed':
+      return say(
+        'plain',
+        `${at()}: the operator dismissed ${[...new Set(entry.findings.map(({ id }) => id))].join(', ')}`,
+      );
     case 'step.verified': {
       const { problems, tests } = entry.verification;
       const result = problems.length > 0 ? problems.join('; ') : `green, with ${plural(tests.passed, 'test')} passing`;

@@ -1,4 +1,5 @@
 import { numberOf } from '../engine/runs.ts';
+import { UNPRICED_TOKENS_PER_DOLLAR } from '../workflow/budget.ts';
 import { entriesTo, type Frame, hasLanded, type RunState } from '../workflow/state.ts';
 import type { Standing } from './standing.ts';
 import type { Waiting } from './waiting.ts';
@@ -21,6 +22,9 @@ export function nextCommands(state: RunState, standing: Omit<Standing, 'next'>, 
       return [offer('resume', 'carry on')];
     case 'waiting': {
       const answers = standing.waiting.flatMap((one) => whileWaiting(one, standing.waiting.length > 1, offer));
+      if (standing.retryAt && isOwned) return [...answers, offer('pause', 'hold it')];
+      if (standing.retryAt)
+        return [...answers, offer('resume', 'try now, and wait out the limit if it still holds', ' --wait')];
       const needsReader = !isOwned && standing.waiting.some(({ kind }) => kind === 'inbox');
       return needsReader ? [...answers, offer('resume', 'carry on once the answer is there', ' --wait')] : answers;
     }
@@ -48,6 +52,13 @@ function whileWaiting(one: Waiting, isOneOfMany: boolean, offer: Offer): NextCom
         : []),
     ];
   }
+  if (one.byGate) {
+    return [
+      offer('next', 'read what you are deciding on', task),
+      offer('approve', 'say yes', task),
+      offer('reject', 'say no', `${task} --why "REASON"`),
+    ];
+  }
   const offers = {
     approve: offer('approve', one.draft ? `go on (you may edit ${one.draft} first)` : 'accept it', task),
     audit: offer('audit', 'send it to the Auditor', task),
@@ -63,8 +74,13 @@ function whileParked(state: RunState, offer: Offer): NextCommand[] {
     const more = entriesTo(state.frames.get(frame) as Frame) + 2;
     return [offer('log', 'see each attempt'), offer('resume', 'allow two more', ` --attempts ${more}`), giveUp];
   }
-  if (cause === 'money')
-    return [offer('resume', 'raise the budget', ` --usd ${Math.ceil(state.spent.billedUsd * 2) || 1}`), giveUp];
+  const { billedUsd, unpricedTokens, inputTokens, outputTokens, ms } = state.spent;
+  const doubled: Record<string, string> = {
+    money: ` --usd ${Math.ceil((billedUsd + unpricedTokens / UNPRICED_TOKENS_PER_DOLLAR) * 2) || 1}`,
+    tokens: ` --tokens ${(inputTokens + outputTokens) * 2}`,
+    'agent-time': ` --time ${Math.ceil((ms * 2) / 60_000)}m`,
+  };
+  if (cause && doubled[cause]) return [offer('resume', 'raise the budget', doubled[cause]), giveUp];
   if (cause === 'paused') return [offer('resume', 'carry on'), giveUp];
   return [
     offer('resume', cause === 'time' ? 'try again' : 'try again, once the cause is mended'),

@@ -9,8 +9,12 @@ export interface Activity {
 }
 
 function activityOf(frame: Frame): Activity {
-  const { number = 1, question, product } = frame.attempt ?? {};
-  return { place: placeOf(frame), attempt: number, phase: question ? 'waiting' : product ? 'gates' : 'working' };
+  const { number = 1, question, deferred, product } = frame.attempt ?? {};
+  return {
+    place: placeOf(frame),
+    attempt: number,
+    phase: (question ?? deferred) ? 'waiting' : product ? 'gates' : 'working',
+  };
 }
 
 export const activitiesOf = (state: RunState): Activity[] =>

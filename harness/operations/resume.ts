@@ -4,6 +4,7 @@ import { readSources } from '../engine/line/files.ts';
 import type { Run } from '../engine/run.ts';
 import { UsageError } from '../system/errors.ts';
 import { flowOf, stepOf } from '../workflow/receipts.ts';
+import { duration } from '../workflow/schema.ts';
 import { activeFrames, isOver, lineage } from '../workflow/state.ts';
 import { carryOn, unpark, withRun } from './carry-on.ts';
 import { castingProblems } from './casting.ts';
@@ -18,18 +19,21 @@ const shape = {
   wait: flag,
   attempts: count.optional(),
   usd: z.coerce.number(DOLLARS).positive(DOLLARS).optional(),
+  tokens: count.optional(),
+  time: duration.optional(),
 };
 
 export default operation(shape, (input, surface) => {
   const record = targetRun(input, surface);
+  const caps = { attempts: input.attempts, usd: input.usd, tokens: input.tokens, time: input.time };
   const asWriter = (run: Run) => {
     if (input.repin && !isOver(run.state)) repin(run);
-    unpark(run, { attempts: input.attempts, usd: input.usd });
+    unpark(run, caps);
     return carryOn(run, surface, input.wait);
   };
   // A paused run keeps its process until the present work ends, and can simply be told to go on.
   const isFinishing =
-    record.owner && record.state.parked?.cause === 'paused' && !(input.repin || input.attempts || input.usd);
+    record.owner && record.state.parked?.cause === 'paused' && !(input.repin || Object.values(caps).some(Boolean));
   return isFinishing ? send(record, { kind: 'unpause' }, surface, asWriter) : withRun(record, surface, asWriter);
 });
 

@@ -1,8 +1,18 @@
 import type { Line } from '../engine/line/folders.ts';
 import { viewPath } from '../engine/view-paths.ts';
-import { activeFrames, type Frame, hasLanded, lineage, type RunState, type Task } from '../workflow/state.ts';
+import { describeSpending, withTotal } from '../workflow/spending.ts';
+import {
+  activeFrames,
+  deferrals,
+  type Frame,
+  hasLanded,
+  landedUnseen,
+  lineage,
+  type RunState,
+  type Task,
+} from '../workflow/state.ts';
 import { type NextCommand, nextCommands } from './next-commands.ts';
-import { describeWaiting, type Waiting, waitingAt } from './waiting.ts';
+import { describeDeferral, describeWaiting, type Waiting, waitingAt } from './waiting.ts';
 
 export type State = 'running' | 'interrupted' | 'waiting' | 'parked' | 'done' | 'failed' | 'aborted';
 export type TaskState = State | 'pending' | 'blocked';
@@ -21,7 +31,10 @@ export interface Standing {
   delivered: string | null;
   /** Set when `deliver: auto` was tried just now, and refused. */
   deliveryFailed?: boolean;
-  spent: RunState['spent'];
+  /** `usd` is null when the cost of any call is unknown. */
+  spent: RunState['spent'] & { usd: number | null; summary: string };
+  /** When a run that waits for an agent's limit to reset will try again. */
+  retryAt: string | null;
   /** The folder of readable copies: the plan, briefings, reviews and evidence. */
   artifacts: string;
   waiting: Waiting[];
@@ -50,7 +63,11 @@ export function standingOf({ line, state, owner }: { line: Line; state: RunState
     workflow: start.workflow,
     base: start.base.branch,
     delivered: state.delivered ?? null,
-    spent: state.spent,
+    spent: { ...withTotal(state.spent), summary: describeSpending(state.spent) },
+    retryAt:
+      deferrals(state)
+        .map(({ until }) => until)
+        .sort()[0] ?? null,
     artifacts: viewPath(line, start.run, root.scope),
     waiting,
   };
@@ -58,11 +75,11 @@ export function standingOf({ line, state, owner }: { line: Line; state: RunState
 }
 
 const holdsLockAndWaits = (frame: Frame) =>
-  frame.attempt?.question && lineage(frame).some(({ attempt }) => attempt?.lock);
+  (frame.attempt?.question ?? frame.attempt?.deferred) && lineage(frame).some(({ attempt }) => attempt?.lock);
 
-/** Each waits for an answer, or is queued behind the lock of one that does. */
+/** Each waits for an answer or a limit's reset, or is queued behind the lock of one that does. */
 const allWait = (frames: Frame[]) =>
-  frames.every(({ attempt }) => (attempt ? attempt.question : frames.some(holdsLockAndWaits)));
+  frames.every(({ attempt }) => (attempt ? (attempt.question ?? attempt.deferred) : frames.some(holdsLockAndWaits)));
 
 function stateOf(state: RunState, frames: Frame[], isOwned: boolean): State {
   if (state.aborted) return 'aborted';
@@ -82,7 +99,7 @@ function reasonOf(state: RunState, overall: State, waiting: Waiting[]): string |
     case 'parked':
       return state.parked?.reason;
     case 'waiting':
-      return waiting.map(describeWaiting).join('\n');
+      return [...waiting.map(describeWaiting), ...new Set(deferrals(state).map(describeDeferral))].join('\n');
     case 'interrupted':
       return 'The process that was driving it has stopped.';
     case 'running':
@@ -91,6 +108,9 @@ function reasonOf(state: RunState, overall: State, waiting: Waiting[]): string |
       const tasks = [...state.tasks.values()];
       if (tasks.length > 0 && tasks.every(({ item }) => item.done) && !hasLanded(state))
         return 'Every task was already ticked, so nothing was built.';
+      const unseen = state.delivered ? [] : landedUnseen(state);
+      if (unseen.length > 0)
+        return `No reviewer was shown the change to ${unseen.join(', ')}, as it could have instructed them. Read it before you deliver.`;
       const unlanded = [...state.scopes.values()].some(({ candidate, origin }) => candidate.commit !== origin);
       return unlanded
         ? `A change was built but is not on the branch: the workflow ended with no "call: land".`

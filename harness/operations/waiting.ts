@@ -13,10 +13,11 @@ export type Waiting = Question & {
 
 export function waitingAt({ attempt, step, scope, refusal, lead }: Frame): Waiting[] {
   if (!attempt?.question) return [];
-  const isDecision = attempt.question.kind === 'decision';
-  return [
-    { ...attempt.question, step, task: scope.item?.id, lead: isDecision ? lead : undefined, refusal: refusal?.summary },
-  ];
+  const { question } = attempt;
+  const waiting = { ...question, step, task: scope.item?.id };
+  // A gate's question says all that bears on it.
+  if (question.kind === 'decision' && question.byGate) return [waiting];
+  return [{ ...waiting, lead: question.kind === 'decision' ? lead : undefined, refusal: refusal?.summary }];
 }
 
 function describeDrop(path: string): string {
@@ -37,3 +38,6 @@ export function describeWaiting(one: Waiting): string {
   const refusal = one.refusal && `The last answer was refused. ${one.refusal}`;
   return (one.task ? `${one.task}: ` : '') + [...lines, refusal].filter(Boolean).join('\n');
 }
+
+export const describeDeferral = ({ until, reason }: { until: string; reason: string }): string =>
+  `${reason}\nIt will be tried again at ${new Date(until).toLocaleString('sv')}, at the cost of no attempt.`;

@@ -95,10 +95,11 @@ async function serveRuns(line: Line, finished: Set<number>, surface: Surface): P
 }
 
 function mayMove(record: RunRecord): boolean {
-  const { state, waiting } = standingOf(record);
+  const { state, waiting, retryAt } = standingOf(record);
   if (record.owner || state !== 'waiting') return state === 'interrupted';
   const hasNews = (one: (typeof waiting)[number]) =>
     one.kind === 'inbox' && (!existsSync(one.path) || listDrops(one.answerIn).length > 0);
   const isLate = activeFrames(record.state.root).some((frame) => deadlineOf(frame) <= Date.now());
-  return isLate || waiting.some(hasNews) || readMail(record.folder).length > 0;
+  const isReset = retryAt !== null && Date.parse(retryAt) <= Date.now();
+  return isLate || isReset || waiting.some(hasNews) || readMail(record.folder).length > 0;
 }

@@ -1,5 +1,6 @@
 import { git, records } from './git.ts';
 import type { Repository } from './repository.ts';
+import type { TreeEntry } from './tree-edit.ts';
 
 export interface ChangedFile {
   path: string;
@@ -17,4 +18,12 @@ export async function changedFiles({ root }: Repository, from: string, to: strin
 
 export async function patch({ root }: Repository, from: string, to: string, options: string[] = ['--patch']) {
   return git(root, ['diff-tree', '-r', '--find-renames', ...options, from, to]);
+}
+
+/** For each path that differs between two trees, what stood there in the first. */
+export async function entriesBefore({ root }: Repository, from: string, to: string): Promise<TreeEntry[]> {
+  if (from === to) return [];
+  const raw = await git(root, ['diff-tree', '-r', '-z', from, to]);
+  const changes = [...raw.matchAll(/:(\d+) \d+ (\w+) \w+ \w+\0([^\0]+)\0/g)];
+  return changes.map(([, mode = '', object = '', path = '']) => ({ path, mode, object }));
 }

@@ -1,4 +1,4 @@
-import { isOverBudget, overBudget } from './budget.ts';
+import { overrunOf } from './budget.ts';
 import type { Receipt, RunEvent } from './events.ts';
 import { fanOut } from './fan-out.ts';
 import { type Flow, isStatus, type Step } from './flow.ts';
@@ -14,7 +14,7 @@ export type Action =
   | { do: 'record'; frame: Frame; event: RunEvent }
   /** Confirm that the step's receipts still match what is on disk, then record its start. */
   | { do: 'enter'; frame: Frame; event: RunEvent }
-  | { do: 'list' | 'work' | 'collect' | 'judge'; frame: Frame };
+  | { do: 'list' | 'work' | 'collect' | 'wake' | 'judge'; frame: Frame };
 
 /** What each active frame does next, leaving out those in `busy`. Nothing here touches the world. */
 export function decide(state: RunState, rules: Rules, busy: ReadonlySet<Frame> = new Set()): Action[] {
@@ -33,6 +33,7 @@ export function decide(state: RunState, rules: Rules, busy: ReadonlySet<Frame> =
     const rewind = mayRewind && rewindIfUnmet(state, rules, frame, step);
     if (rewind) return record(rewind);
 
+    if (attempt.question) return [{ do: 'collect', frame }];
     if (step.kind === 'each') {
       if (!attempt.items) return [{ do: 'list', frame }];
       const { start, result } = fanOut(frame, Math.min(step.limit ?? state.start.jobs, state.start.jobs));
@@ -51,16 +52,16 @@ export function decide(state: RunState, rules: Rules, busy: ReadonlySet<Frame> =
       }
       return visit(child);
     }
-    if (attempt.question) return [{ do: 'collect', frame }];
+    if (attempt.deferred) return [{ do: 'wake', frame }];
     if (attempt.product || step.kind === 'gate') return [{ do: 'judge', frame }];
-    if (step.kind === 'persona' && isOverBudget(state, rules)) return record(overBudget(state, rules, frame));
-    return [{ do: 'work', frame }];
+    const overrun = step.kind === 'persona' && overrunOf(state, rules);
+    return overrun ? record({ ...overrun, frame: frame.id }) : [{ do: 'work', frame }];
   }
 
   // Parking stops every task, so it waits until no other can move.
   const actions = visit(state.root);
   const others = actions.filter((action) => !('event' in action && action.event.type === 'run.parked'));
-  const canMove = busy.size > 0 || others.some((action) => action.do !== 'collect');
+  const canMove = busy.size > 0 || others.some((action) => action.do !== 'collect' && action.do !== 'wake');
   return canMove ? others : [...others, ...actions.filter((action) => !others.includes(action))];
 }
 

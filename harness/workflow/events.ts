@@ -25,14 +25,48 @@ export interface AgentStamp {
   family: string;
   /** Set on a review by a model of the builder's family. */
   sameFamily?: boolean;
+  /** The agent whose fallback this is. */
+  standsInFor?: string;
 }
 
+/** What one call to an agent used. Whatever is missing is unknown, not zero. */
 export interface Usage {
+  /** Cached tokens included. */
   inputTokens?: number;
+  cachedTokens?: number;
   outputTokens?: number;
   usd?: number;
   /** False for a subscription, whose cost is notional. */
   billed?: boolean;
+  /** The model that answered, if the agent said. */
+  model?: string;
+  ms?: number;
+}
+
+/** A finding whose repro failed on `tree`. From then on, that repro is one of the task's checks. */
+export interface Confirmed {
+  id: string;
+  severity: string;
+  claim: string;
+  repro: string;
+  /** The name of the artifact that raised it. */
+  review: string;
+  tree: string;
+}
+
+/** A finding that the operator has set aside. */
+export interface Dismissed {
+  id: string;
+  claim: string;
+  repro?: string;
+}
+
+/** What a run may use. `time` is its agents' working time, in milliseconds. */
+export interface Caps {
+  attempts?: number;
+  usd?: number;
+  tokens?: number;
+  time?: number;
 }
 
 /** What a step's worker left for its gates. */
@@ -48,6 +82,10 @@ export interface Product {
   inputs?: Record<string, Hash>;
   /** The parts of the bundle that the worker ran under. */
   depends?: Record<string, Hash>;
+  /** Where a review is kept in the verdict cache, and whether it came from there. */
+  cache?: { key: Hash; hit: boolean };
+  /** Instruction files whose change was left out of this reviewer's diff. */
+  withheld?: string[];
 }
 
 export interface Receipt {
@@ -84,7 +122,7 @@ export interface Verification {
 }
 
 export type Question =
-  | { kind: 'decision'; request: string; text: string; choices: Decision[]; draft?: string }
+  | { kind: 'decision'; request: string; text: string; choices: Decision[]; draft?: string; byGate?: boolean }
   | { kind: 'inbox'; request: string; persona: string; path: string; answerIn: string; workspace: string };
 
 export interface Item {
@@ -98,7 +136,7 @@ export interface Item {
   task: Hash;
 }
 
-export type ParkCause = 'attempts' | 'money' | 'time' | 'paused' | 'fault';
+export type ParkCause = 'attempts' | 'money' | 'tokens' | 'agent-time' | 'time' | 'paused' | 'fault';
 
 export interface RunStarted {
   type: 'run.started';
@@ -122,7 +160,7 @@ export interface RunStarted {
 export type RunEvent =
   | RunStarted
   | { type: 'run.parked'; cause: ParkCause; reason: string; frame?: string }
-  | { type: 'run.resumed'; attempts?: number; usd?: number }
+  | ({ type: 'run.resumed' } & Caps)
   | { type: 'run.repinned'; bundle: Hash; changed: string[] }
   | { type: 'run.aborted'; why?: string }
   | { type: 'run.delivered'; commit: string; evidence?: Hash }
@@ -130,8 +168,17 @@ export type RunEvent =
   | { type: 'step.started'; frame: string; step: string; attempt: number; lock?: string; timeoutMs?: number }
   | { type: 'step.listed'; frame: string; items: Item[] }
   | { type: 'step.called'; frame: string; prompt: Hash; product: Product; question?: Question }
-  | { type: 'step.spent'; frame: string; usage: Usage }
+  /** The totals so far of a call that is under way. They stand if a crash keeps its `step.spent` from being written. */
+  | { type: 'step.metered'; frame: string; usage: Usage }
+  | { type: 'step.spent'; frame: string; usage: Usage; trouble?: string }
+  | { type: 'step.deferred'; frame: string; until: string; reason: string }
+  | { type: 'step.woken'; frame: string }
   | { type: 'step.worked'; frame: string; product: Product; candidate?: Candidate; findings?: number }
+  /** `review` takes the place of the step's artifact: it is the same review, with each finding's proof. */
+  | { type: 'step.tried'; frame: string; review: Hash; proofs: Record<string, string>; confirmed: Confirmed[] }
+  | { type: 'step.asked'; frame: string; prompt: Hash; question: Question }
+  | { type: 'step.ruled'; frame: string; question: string; decision: Decision; why?: Hash }
+  | { type: 'step.dismissed'; frame: string; findings: Dismissed[]; review?: Hash }
   | { type: 'step.verified'; frame: string; verification: Verification }
   | { type: 'step.refused'; frame: string; gate: string; feedback: Hash; summary: string; final?: boolean }
   | { type: 'step.passed'; frame: string; receipt: Receipt; to: string; note?: string; reused?: boolean }

@@ -1,5 +1,7 @@
-import type { Candidate, Entry, EntryOf, Item, Usage } from './events.ts';
+import type { Candidate, Entry, EntryOf, Item } from './events.ts';
 import { DONE, ITEM_INPUT, isEnd } from './flow.ts';
+import { applyDismissal, applyRuling, applyTrial } from './fold-findings.ts';
+import { NOTHING_SPENT, withCall } from './spending.ts';
 import { type Attempt, childId, entriesTo, type Frame, lineage, ROOT, type RunState, type Scope } from './state.ts';
 
 /** A run's state is this fold of its ledger, and nothing else. */
@@ -11,7 +13,8 @@ export function fold([first, ...rest]: Entry[]): RunState {
 
 function newScope(id: string, candidate: Candidate, parent?: Scope, item?: Item): Scope {
   const empty = { artifacts: new Map(), receipts: new Map(), entries: new Map(), history: [], findings: 0 };
-  return { id, parent, item, candidate, origin: candidate.commit, accepted: candidate.tree, ...empty };
+  const lists = { builders: [], confirmed: [], dismissed: [], unseen: [] };
+  return { id, parent, item, candidate, origin: candidate.commit, accepted: candidate.tree, ...empty, ...lists };
 }
 
 function begin(start: EntryOf<'run.started'>): RunState {
@@ -30,7 +33,7 @@ function begin(start: EntryOf<'run.started'>): RunState {
     scopes: new Map([[ROOT, scope]]),
     tasks: new Map(),
     caps: {},
-    spent: { billedUsd: 0, notionalUsd: 0 },
+    spent: NOTHING_SPENT,
   };
 }
 
@@ -82,9 +85,22 @@ function applyToFrame(state: RunState, frame: Frame, entry: FrameEntry): void {
     case 'step.called':
       attempt.call = { prompt: entry.prompt, product: entry.product };
       attempt.question = entry.question;
+      attempt.metered = undefined;
       break;
+    case 'step.metered':
     case 'step.spent':
-      spend(state, entry.usage);
+      state.spent = withCall(state.spent, entry.usage, attempt.metered);
+      attempt.metered = entry.type === 'step.metered' ? entry.usage : undefined;
+      break;
+    case 'step.deferred':
+      attempt.deferred = { until: entry.until, reason: entry.reason };
+      attempt.deferrals = (attempt.deferrals ?? 0) + 1;
+      // The wait is not taken from the step's own time.
+      if (attempt.clock) attempt.clock.deadline = Number.POSITIVE_INFINITY;
+      break;
+    case 'step.woken':
+      attempt.deferred = undefined;
+      restartClock(attempt, entry);
       break;
     case 'step.worked':
       // An answer that came in time is not lost to the time it waited to be read.
@@ -92,26 +108,34 @@ function applyToFrame(state: RunState, frame: Frame, entry: FrameEntry): void {
       attempt.question = undefined;
       attempt.product = entry.product;
       scope.findings = entry.findings ?? scope.findings;
+      if (entry.product.inputs?.diff && entry.product.decision !== 'reject')
+        scope.unseen = entry.product.withheld ?? [];
       if (entry.candidate) {
-        Object.assign(scope, { candidate: entry.candidate, merge: undefined, builder: entry.product.agent });
+        Object.assign(scope, { candidate: entry.candidate, merge: undefined });
+        if (entry.product.agent) scope.builders.push(entry.product.agent);
         noteChangedCode(frame);
       }
+      break;
+    case 'step.tried':
+      applyTrial(frame, entry);
+      break;
+    case 'step.asked':
+      attempt.call = { prompt: entry.prompt, product: attempt.product ?? {} };
+      attempt.question = entry.question;
+      break;
+    case 'step.ruled':
+      restartClock(attempt, entry);
+      applyRuling(frame, entry);
+      break;
+    case 'step.dismissed':
+      applyDismissal(frame, entry);
       break;
     case 'step.verified':
       attempt.verification = entry.verification;
       scope.verification = entry.verification;
       break;
     case 'step.refused':
-      moveTo(frame, frame.step);
-      frame.refusal = { gate: entry.gate, feedback: entry.feedback, summary: entry.summary };
-      if (entry.final) {
-        frame.end = {
-          status: 'failed',
-          outcome: 'refused',
-          cause: 'refused',
-          reason: `${entry.gate}: ${entry.summary}`,
-        };
-      }
+      refuse(frame, entry);
       break;
     case 'step.passed':
       state.planned = frame.attempt?.product?.planned ?? state.planned;
@@ -152,9 +176,17 @@ function repin(state: RunState, { bundle, changed }: EntryOf<'run.repinned'>): v
   }
 }
 
-function spend({ spent }: RunState, { billed, usd = 0 }: Usage): void {
-  const kind = billed ? 'billedUsd' : 'notionalUsd';
-  spent[kind] = Number((spent[kind] + usd).toFixed(8));
+function refuse(frame: Frame, { gate, feedback, summary, final }: EntryOf<'step.refused'>): void {
+  const { refusal: previous, attempt } = frame;
+  moveTo(frame, frame.step);
+  frame.refusal = {
+    gate,
+    feedback,
+    summary,
+    artifact: attempt?.product?.artifact?.hash ?? previous?.artifact,
+    previous,
+  };
+  if (final) frame.end = { status: 'failed', outcome: 'refused', cause: 'refused', reason: `${gate}: ${summary}` };
 }
 
 function restartClock({ clock }: Attempt, { at }: Entry): void {
@@ -163,8 +195,9 @@ function restartClock({ clock }: Attempt, { at }: Entry): void {
 
 function resume(state: RunState, entry: EntryOf<'run.resumed'>): void {
   state.parked = undefined;
-  state.caps = { attempts: entry.attempts ?? state.caps.attempts, usd: entry.usd ?? state.caps.usd };
+  for (const cap of ['attempts', 'usd', 'tokens', 'time'] as const) state.caps[cap] = entry[cap] ?? state.caps[cap];
   for (const { attempt, children } of state.frames.values()) {
+    if (attempt) Object.assign(attempt, { deferred: undefined, deferrals: 0 });
     if (!attempt?.clock) continue;
     const startsOver = children.size === 0 && !attempt.question;
     if (startsOver || attempt.clock.deadline <= Date.parse(entry.at)) restartClock(attempt, entry);

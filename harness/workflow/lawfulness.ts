@@ -26,6 +26,8 @@ export function breachOf(state: RunState, rules: Rules, entry: Entry): string | 
         : `nothing sent the run back to ${entry.to}`;
     case 'step.passed':
       return unlawfulPass(state, rules, frame, entry);
+    case 'step.dismissed':
+      return frame.attempt?.rulings?.at(-1)?.decision === 'approve' ? undefined : 'the operator did not approve that';
     case 'code.landed':
       if (entry.tree !== frame.scope.merge?.tree) return 'another tree was on trial';
       return lineage(frame)

@@ -1,4 +1,4 @@
-import type { Hash, Product, Receipt } from './events.ts';
+import type { Caps, Hash, Product, Receipt } from './events.ts';
 import { DERIVED_INPUTS, type Flow, type Step } from './flow.ts';
 import { receiptStep } from './machine.ts';
 import { artifactIn, type Frame, type RunState, type Scope } from './state.ts';
@@ -6,7 +6,7 @@ import { artifactIn, type Frame, type RunState, type Scope } from './state.ts';
 /** What deciding needs to know of the pinned bundle. */
 export interface Rules {
   flow: Flow;
-  budget: { attempts: number; usd: number };
+  budget: Caps & { attempts: number; usd: number };
   /** The present hash of a part of the bundle, such as gates/ok.sh. */
   hashOf(part: string): Hash | undefined;
 }

@@ -1,6 +1,9 @@
 import type {
   AgentStamp,
   Candidate,
+  Caps,
+  Confirmed,
+  Dismissed,
   EntryOf,
   Hash,
   Item,
@@ -9,8 +12,10 @@ import type {
   Product,
   Question,
   Receipt,
+  Usage,
   Verification,
 } from './events.ts';
+import type { Spent } from './spending.ts';
 
 export const ROOT = '/';
 
@@ -36,7 +41,8 @@ export interface Scope {
   merge?: Merge;
   /** `built` is the tree that the builder left, before any merge. */
   landed?: { onto: string; commit: string; built: string };
-  builder?: AgentStamp;
+  /** Every agent that has changed its code. */
+  builders: AgentStamp[];
   artifacts: Map<string, Artifact>;
   /** The latest of each step. */
   receipts: Map<string, Receipt>;
@@ -45,6 +51,10 @@ export interface Scope {
   /** Entries so far to each step, by frame and step. */
   entries: Map<string, number>;
   findings: number;
+  confirmed: Confirmed[];
+  dismissed: Dismissed[];
+  /** Instruction files whose change neither a reviewer nor the operator has been shown. */
+  unseen: string[];
   verification?: Verification;
 }
 
@@ -56,9 +66,28 @@ export interface Attempt {
   changedCode?: boolean;
   items?: Item[];
   call?: { prompt: Hash; product: Product };
+  /** What the call under way has been charged so far. */
+  metered?: Usage;
+  /** Set while it waits for an agent's limit to reset. */
+  deferred?: { until: string; reason: string };
+  deferrals?: number;
   question?: Question;
   product?: Product;
+  /** Whether the repros in its review have been run. */
+  tried?: boolean;
+  /** The operator's answers to its gates' questions. */
+  rulings?: EntryOf<'step.ruled'>[];
   verification?: Verification;
+}
+
+export interface Refusal {
+  gate: string;
+  feedback: Hash;
+  summary: string;
+  /** What was refused, or else the last thing that was. */
+  artifact?: Hash;
+  /** The refusal before this one, if no pass came between them. */
+  previous?: Refusal;
 }
 
 export interface End {
@@ -79,7 +108,7 @@ export interface Frame {
   attempt?: Attempt;
   /** What the gate that led to this step printed. */
   lead?: string;
-  refusal?: { gate: string; feedback: Hash; summary: string };
+  refusal?: Refusal;
   /** Steps whose receipts were still fresh at a rewind, and need not be earned again. */
   keep: string[];
   end?: End;
@@ -104,8 +133,8 @@ export interface RunState {
   tasks: Map<string, Task>;
   /** The latest plan, until an `each` step lists its tasks. */
   planned?: Product['planned'];
-  caps: { attempts?: number; usd?: number };
-  spent: { billedUsd: number; notionalUsd: number };
+  caps: Caps;
+  spent: Spent;
   parked?: { cause: ParkCause; reason: string; frame?: string };
   aborted?: { why?: string };
   delivered?: string;
@@ -143,6 +172,15 @@ export const openQuestions = (state: RunState): (Attempt & { question: Question 
   (state.aborted ? [] : activeFrames(state.root)).flatMap(({ attempt }) =>
     attempt?.question ? { ...attempt, question: attempt.question } : [],
   );
+
+/** The attempts that wait for an agent's limit to reset. */
+export const deferrals = (state: RunState): NonNullable<Attempt['deferred']>[] =>
+  (state.aborted ? [] : activeFrames(state.root)).flatMap(({ attempt }) => attempt?.deferred ?? []);
+
+/** Instruction files whose change landed without anyone having been shown it. */
+export const landedUnseen = (state: RunState): string[] => [
+  ...new Set([...state.scopes.values()].flatMap(({ landed, unseen }) => (landed ? unseen : []))),
+];
 
 export const landedTasks = (state: RunState): string[] =>
   [...state.tasks.values()].filter(({ frame }) => frame?.scope.landed).map(({ item }) => item.id);

@@ -67,12 +67,19 @@ describe('a medium finding sends work back once', () => {
     expect(project.suiteRuns()).toBe(1);
   });
 
-  test('from the Skeptic, and a blocking one every time', async () => {
+  test('from the Skeptic, and a new blocking one after that', async () => {
     const skeptic = inTurn(review('ISSUES', [MEDIUM]), review('ISSUES', [HIGH]), review('ISSUES', [MEDIUM]));
-    const next = { satisfied: '$done', issues: 'look' };
+    const next = { satisfied: '$done', issues: 'fix' };
     const look = { persona: 'skeptic', writes: 'challenge', gate: 'auditor-pre-request', next };
-    const { passed } = await makeGateProject({ agents: { skeptic } }).workflow({ look });
-    expect(passed).toEqual(['look.issues', 'look.issues', 'look.satisfied']);
+    const fix = {
+      persona: 'forge',
+      edits: '**',
+      writes: 'briefing',
+      gate: 'forge-pre-submit',
+      next: { submitted: 'look', blocked: '$failed' },
+    };
+    const { passed } = await makeGateProject({ agents: { skeptic } }).workflow({ look, fix });
+    expect(passed.filter((name) => name.startsWith('look'))).toEqual(['look.issues', 'look.issues', 'look.satisfied']);
   });
 });
 

@@ -31,14 +31,10 @@ export const showTasks = ({ tasks }: Standing): string =>
 export function showStanding(standing: Standing, terminal: Terminal): string {
   const { run, state, step, branch, base, reason, delivered, spent, waiting, artifacts } = standing;
   const drafts = waiting.map(showDraft).filter(Boolean);
-  const cost = [
-    spent.billedUsd > 0 && `$${spent.billedUsd.toFixed(2)} billed`,
-    spent.notionalUsd > 0 && `$${spent.notionalUsd.toFixed(2)} notional, on a subscription`,
-  ].filter(Boolean);
   const facts = [
     ['Branch', `${branch}, from ${base}`],
     ...(existsSync(artifacts) ? [['Artifacts', artifacts]] : []),
-    ...(cost.length > 0 ? [['Cost', cost.join('; ')]] : []),
+    ...(spent.calls > 0 ? [['Cost', spent.summary]] : []),
   ];
   return paragraphs(
     `Run ${run} ${state === 'failed' ? 'has' : 'is'} ${state}${step ? ` at ${step}` : ''}${delivered ? `, and delivered to ${base} as ${delivered.slice(0, 12)}` : ''}.\n${columns(facts)}`,

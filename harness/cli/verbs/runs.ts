@@ -1,6 +1,7 @@
 import { EXIT } from '../../system/errors.ts';
 import { showRecheck } from '../show/checks.ts';
 import { exitByState, showDraft, showNext, showStanding } from '../show/standing.ts';
+import { showStats } from '../show/stats.ts';
 import { columns, paragraphs } from '../style.ts';
 import { exitByOk, verb } from '../verb.ts';
 
@@ -113,7 +114,9 @@ export const RUN_VERBS = [
     options: {
       '--repin': 'adopt line.yaml, workflows, gates and personas as they are now',
       '--attempts <n>': 'raise the cap on attempts at each step',
-      '--usd <n>': "raise the run's budget",
+      '--usd <n>': "raise the run's budget of money",
+      '--tokens <n>': 'raise its budget of tokens',
+      '--time <time>': "raise its budget of agents' working time, such as 4h",
       ...WAIT,
     },
     load: () => import('../../operations/resume.ts'),
@@ -140,6 +143,14 @@ export const RUN_VERBS = [
     example: 'watch',
     load: () => import('../../operations/watch.ts'),
     show: (_report, terminal) => `Stopped. To carry on: ${terminal.command('watch')}`,
+  }),
+  verb({
+    usage: 'stats [run]',
+    summary: 'Show the tokens, time and cost of each attempt, step and agent',
+    example: 'stats --all',
+    options: { '--all': "add up all of the line's runs" },
+    load: () => import('../../operations/stats.ts'),
+    show: showStats,
   }),
   verb({
     usage: 'log [run]',

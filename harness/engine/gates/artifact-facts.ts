@@ -1,4 +1,5 @@
 import { parseBriefing } from '../../artifacts/briefing.ts';
+import type { Finding } from '../../artifacts/finding.ts';
 import { formatOf } from '../../artifacts/formats.ts';
 import { citedCommits, parseReview } from '../../artifacts/review.ts';
 import { parseTasks } from '../../artifacts/tasks.ts';
@@ -11,6 +12,9 @@ export const table = (rows: Fact[][]): string =>
   rows.map((cells) => `${cells.map((cell) => String(cell ?? '').replace(/\p{Cc}/gu, ' ')).join('\x1f')}\n`).join('');
 
 export const list = (items: Fact[]): string => table(items.map((item) => [item]));
+
+export const proofRows = (findings: Finding[]): string =>
+  table(findings.map(({ id, severity, proof = 'unproven', claim, repro }) => [id, severity, proof, claim, repro]));
 
 /** The fields of an artifact that has already been found well-formed. */
 export function artifactFacts(name: string, text: string): Facts {
@@ -27,13 +31,22 @@ export function artifactFacts(name: string, text: string): Facts {
       ]);
       return { tasks: table(rows) };
     }
-    case 'briefing':
-      return { ...parseBriefing(text) };
+    case 'briefing': {
+      const { dispute, ...briefing } = parseBriefing(text);
+      return { ...briefing, dispute: dispute && list(dispute) };
+    }
     case 'review': {
       const review = parseReview(text, format.verdicts);
       const rows = review.findings.map(({ id, severity, file, line, claim }) => [id, severity, file, line, claim]);
       const { verdict, body, task } = review;
-      return { verdict, body, task, findings: table(rows), commits: list(citedCommits(review)) };
+      return {
+        verdict,
+        body,
+        task,
+        findings: table(rows),
+        proofs: proofRows(review.findings),
+        commits: list(citedCommits(review)),
+      };
     }
     case 'text':
       return { body: text };

@@ -3,10 +3,10 @@ const under = (prefix: string, names: string) => names.split(' ').map((name) => 
 /** Every fact that can exist, besides `with.*` and `earlier.*`. gate-lib.sh takes any other name for a mistake. */
 export const FACT_NAMES = [
   ...under('run', 'id title autonomy commit'),
-  ...under('step', 'name attempt edits'),
-  ...under('task', 'id title flags'),
+  ...under('step', 'name attempt edits refusals ruling'),
+  ...under('task', 'id title flags findings'),
   ...under('change', 'fork commit tree files lines outside verified'),
-  ...under('artifact', 'author body status verdict task commits findings tasks'),
+  ...under('artifact', 'author body status verdict task commits findings proofs dispute tasks'),
   ...under('verification', 'total passed failed skipped summary problems evidence'),
   'merge.conflicts',
   'landed.commit',

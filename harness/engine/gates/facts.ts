@@ -1,10 +1,11 @@
 import { changedFiles } from '../../system/diff.ts';
 import { staleness } from '../../workflow/receipts.ts';
-import { subjectOf } from '../../workflow/state.ts';
+import { type Refusal, subjectOf } from '../../workflow/state.ts';
 import { describeCounts } from '../evidence.ts';
+import { knownFindings } from '../findings/dismissal.ts';
 import { CHECKS_PART } from '../line/bundle.ts';
 import type { Turn } from '../perform.ts';
-import { artifactFacts, type Facts, list, table } from './artifact-facts.ts';
+import { artifactFacts, type Facts, list, proofRows, table } from './artifact-facts.ts';
 import { editsOutside } from './edits.ts';
 import { FACT_NAMES } from './fact-names.ts';
 
@@ -27,12 +28,13 @@ export async function gatherFacts(turn: Turn): Promise<Record<string, string>> {
       autonomy: site.config.autonomy,
       commit: run.state.trunk.commit,
     }),
-    ...within('step', { name: step.id, attempt: frame.attempt?.number, edits: step.edits.join(' ') }),
+    ...within('step', stepFacts(turn)),
     ...within('with', step.with),
     ...within('task', item ? { id: item.id, title: item.title, flags: list(item.flags) } : {}),
     ...within('change', await changeFacts(turn)),
     ...within('verification', verificationFacts(turn)),
     ...documentFacts(turn),
+    'task.findings': scope.findings > 0 ? proofRows([...knownFindings(turn).values()]) : undefined,
     'merge.conflicts': scope.merge && list(scope.merge.conflicts),
     'landed.commit': scope.landed?.commit,
     receipts: table(receipts),
@@ -42,6 +44,18 @@ export async function gatherFacts(turn: Turn): Promise<Record<string, string>> {
   return Object.fromEntries(
     Object.entries(facts).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]])),
   );
+}
+
+function stepFacts({ run, frame: { attempt, refusal }, step }: Turn): Facts {
+  const summaries = (last?: Refusal): string[] => (last ? [...summaries(last.previous), last.summary] : []);
+  const why = attempt?.rulings?.at(-1)?.why;
+  return {
+    name: step.id,
+    attempt: attempt?.number,
+    edits: step.edits.join(' '),
+    refusals: list(summaries(refusal)),
+    ruling: why && run.blobs.get(why),
+  };
 }
 
 async function changeFacts(turn: Turn): Promise<Facts> {
@@ -60,7 +74,10 @@ async function changeFacts(turn: Turn): Promise<Facts> {
     lines: files.reduce((sum, { lines }) => sum + lines, 0),
     outside: list(outside),
     verified:
-      earlier?.tree === tree && earlier.problems.length === 0 && earlier.checks === run.bundle.hashOf(CHECKS_PART),
+      earlier?.tree === tree &&
+      earlier.problems.length === 0 &&
+      !frame.scope.confirmed.some((one) => one.tree === tree) &&
+      earlier.checks === run.bundle.hashOf(CHECKS_PART),
   };
 }
 

@@ -9,8 +9,9 @@ import type { ScriptRunner } from './script-runner.ts';
 export async function verifySubject({ turn, checkout, failedSetup }: ScriptRunner): Promise<void> {
   const { run, site, frame } = turn;
   const { commit, tree } = subjectOf(frame.scope);
+  const demands = { checks: frame.scope.item?.checks ?? [], confirmed: frame.scope.confirmed, commit };
   const measure = async (clean: typeof checkout) =>
-    runVerification(site, clean, frame.scope.item?.checks ?? [], failedSetup ?? (await prepare(site, clean, commit)));
+    runVerification(site, clean, failedSetup ?? (await prepare(site, clean, commit)), demands);
   // An action that edits runs in the builder's clone, which is neither clean nor ours to reset.
   const verified = await (checkout.notes.origin ? run.pool.lend(site, 'judge', measure) : measure(checkout));
   if (!checkout.notes.origin) await checkout.reset(commit);

@@ -34,7 +34,15 @@ const lineSchema = strict({
   ),
   autonomy: z.enum(['manual', 'supervised', 'dark']).default('supervised'),
   deliver: z.enum(['manual', 'auto']).default('manual'),
-  budget: orEmpty(strict({ usd: dollars.default(5), attempts: count.default(5) })),
+  budget: orEmpty(
+    strict({
+      usd: dollars.default(5),
+      attempts: count.default(5),
+      tokens: count.optional(),
+      time: duration.optional(),
+    }),
+  ),
+  repro_timeout: duration.optional(),
   sandbox: z.enum(['required', 'none']).default('required'),
   env: oneOrMore(variable).default([]),
   copy: oneOrMore(insideRepository).default([]),

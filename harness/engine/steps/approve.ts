@@ -5,7 +5,7 @@ import type { Product, Question } from '../../workflow/events.ts';
 import { DECISIONS, REJECTION } from '../../workflow/flow.ts';
 import { type Artifact, type Attempt, artifactIn } from '../../workflow/state.ts';
 import { gatherInputs, hashInputs } from '../inputs.ts';
-import { readMail } from '../mail.ts';
+import { decisionOn } from '../mail.ts';
 import type { Turn } from '../perform.ts';
 import { type Answer, readAnswer, recordWork } from '../product.ts';
 import { renderDocuments } from '../prompt.ts';
@@ -42,21 +42,15 @@ export async function askOperator(turn: Turn): Promise<void> {
 export async function collectDecision(turn: Turn): Promise<boolean> {
   const { run, frame } = turn;
   const { call, question } = frame.attempt as Required<Attempt>;
-  for (const { path, message } of readMail(run.folder)) {
-    if (message.kind !== 'decision' || message.request !== question.request) continue;
-    const product: Product = { ...call.product, decision: message.choice };
-    if (message.choice === 'reject') {
-      product.artifact = {
-        name: REJECTION,
-        hash: run.blobs.put(`${message.why}\n${editsOf(turn)}`),
-        author: 'operator',
-      };
-    }
-    await recordWork(turn, product, message.choice === 'reject' ? undefined : draftOf(turn));
-    remove(path);
-    return true;
+  const answer = decisionOn(run.folder, question.request);
+  if (!answer) return false;
+  const product: Product = { ...call.product, decision: answer.choice };
+  if (answer.choice === 'reject') {
+    product.artifact = { name: REJECTION, hash: run.blobs.put(`${answer.why}\n${editsOf(turn)}`), author: 'operator' };
   }
-  return false;
+  await recordWork(turn, product, answer.choice === 'reject' ? undefined : draftOf(turn));
+  remove(answer.path);
+  return true;
 }
 
 /** What the operator changed before rejecting goes with their reason, as the next version will overwrite it. */

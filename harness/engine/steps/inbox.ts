@@ -8,8 +8,9 @@ import { type Drop, fileDrop, readDrops, rejectDrop } from '../../system/drops.t
 import { layOut, listFolder, makeIgnoredFolder, writeWhole } from '../../system/files.ts';
 import type { Product, Question } from '../../workflow/events.ts';
 import type { Attempt } from '../../workflow/state.ts';
+import type { Assignment } from '../calls/assignment.ts';
 import { openWorkspace, workspaceHome } from '../checkouts/workspace.ts';
-import { asFiles, type Documents } from '../inputs.ts';
+import { asFiles } from '../inputs.ts';
 import type { Turn } from '../perform.ts';
 import { normalise, recordWork } from '../product.ts';
 import { renderPrompt } from '../prompt.ts';
@@ -19,7 +20,7 @@ import { newRequestId } from './request-id.ts';
 type Request = Extract<Question, { kind: 'inbox' }>;
 
 /** Records a request for a person or a separate agent. `collectAnswer` then keeps its file in the inbox. */
-export async function sendRequest(turn: Turn, documents: Documents, product: Product): Promise<void> {
+export async function sendRequest(turn: Turn, given: Assignment, product: Product): Promise<void> {
   const { run, site, frame, step } = turn;
   const persona = step.persona as string;
   const request = newRequestId(turn);
@@ -27,10 +28,10 @@ export async function sendRequest(turn: Turn, documents: Documents, product: Pro
   const home = workspaceHome(run, request);
   const checkout =
     step.edits.length > 0 ? await openWorkspace(run, site, frame.scope) : new Checkout(run.repository, home);
-  if (step.edits.length === 0) await checkout.reset(frame.scope.candidate.commit);
-  const inputs = layOut(join(home, 'inputs'), asFiles(documents));
+  if (step.edits.length === 0) await checkout.reset(given.code.commit);
+  const inputs = layOut(join(home, 'inputs'), asFiles(given.documents));
   const workspace = checkout.folder;
-  const text = renderPrompt(turn, documents, { workspace, inputs, answer: answers, request });
+  const text = renderPrompt(turn, given, { workspace, inputs, answer: answers, request });
   const question: Request = {
     kind: 'inbox',
     request,

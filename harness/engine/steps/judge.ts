@@ -1,3 +1,4 @@
+import { formatOf } from '../../artifacts/formats.ts';
 import { ExpectedError } from '../../system/errors.ts';
 import { passing } from '../../workflow/decide.ts';
 import type { Receipt, RunEvent } from '../../workflow/events.ts';
@@ -11,7 +12,10 @@ import type { Turn } from '../perform.ts';
 
 export type Judgement =
   | { passed: true; outcome: string; output: string; inputs?: Record<string, string> }
-  | { passed: false; gate: string; output: string };
+  | { passed: false; gate: string; output: string; question?: string };
+
+/** What gate-lib's `ask` is told: the operator's decision, or that there is none yet. */
+const ASK_STATUS = { approve: 0, reject: 1, audit: 1, pending: 3 };
 
 const summarise = (output: string) => (output.split('\n\n')[0] ?? '').slice(0, 1200);
 
@@ -19,6 +23,10 @@ const summarise = (output: string) => (output.split('\n\n')[0] ?? '').slice(0, 1
 export async function judge(turn: Turn): Promise<RunEvent> {
   const { run, frame, step } = turn;
   const judgement = await runGates(turn);
+  const question = !judgement.passed && judgement.question;
+  if (frame.attempt?.product?.cache)
+    (await import('../calls/verdict-cache.ts')).remember(turn, judgement.passed || Boolean(question));
+  if (question) return (await import('./ruling.ts')).askForRuling(turn, question);
   if (!judgement.passed) {
     const { gate, output } = judgement;
     const isGiven = step.kind === 'persona' && frame.attempt?.product?.artifact?.author === 'operator';
@@ -56,17 +64,29 @@ function consultedBy({ run, frame: { scope }, step }: Turn): Receipt['depends'] 
 
 export async function runGates(turn: Turn): Promise<Judgement> {
   const { run, frame, step } = turn;
-  const { fault, decision } = frame.attempt?.product ?? {};
+  const { fault, decision, artifact } = frame.attempt?.product ?? {};
   if (fault) return { passed: false, gate: step.run ?? 'the engine', output: run.blobs.get(fault).trim() };
   if (decision && (decision === 'reject' || step.gate.length === 0))
     return { passed: true, outcome: decision, output: '' };
 
   const documents = await gatherInputs(turn);
   return withCleanCheckout(turn, async (runner, checkout): Promise<Judgement> => {
+    const isUntried = formatOf(artifact?.name ?? '').kind === 'review' && !frame.attempt?.tried;
+    if (isUntried) await (await import('../findings/trial.ts')).tryFindings(runner);
+    let question: string | undefined;
+    const services = {
+      async ask(text: string) {
+        const ruling = frame.attempt?.rulings?.find((one) => one.question === text);
+        if (!ruling) question = text;
+        return ASK_STATUS[ruling?.decision ?? 'pending'];
+      },
+      dismiss: async (ids: string) => (await import('../findings/dismissal.ts')).dismiss(turn, ids),
+    };
     let last = { outcome: '', output: '' };
     for (const [index, gate] of step.gate.entries()) {
       if (index > 0) await checkout.reset(subjectOf(frame.scope).commit);
-      const { passed, output, outcome } = await runner.run(gateFile(gate), { documents });
+      const { passed, output, outcome } = await runner.run(gateFile(gate), { documents, services });
+      if (question) return { passed: false, gate, question, output: `It asks the operator: ${question}` };
       if (!passed) return { passed, gate, output: output || `The gate ${gate} refused, and printed no reason.` };
       last = { outcome, output };
     }

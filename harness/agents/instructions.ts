@@ -1,0 +1,53 @@
+import { posix } from 'node:path';
+import { git } from '../system/git.ts';
+import type { Repository } from '../system/repository.ts';
+
+const ROOT_FILES = ['AGENTS.md', 'CLAUDE.md', '.claude/CLAUDE.md', 'GEMINI.md', '.github/copilot-instructions.md'];
+
+// In any folder and any case, as macOS would find them.
+const LOADED_BY_AGENTS = new RegExp(
+  `(^|/)(${[
+    String.raw`(AGENTS|AGENTS\.override|CLAUDE|CLAUDE\.local|GEMINI)\.md$`,
+    String.raw`\.(claude|codex|gemini|opencode|agents|cursor)(/|$)`,
+    String.raw`(\.geminiignore|\.cursorrules|\.mcp\.json|opencode\.jsonc?)$`,
+    String.raw`\.github/(copilot-instructions\.md$|instructions(/|$))`,
+  ].join('|')})`,
+  'i',
+);
+
+const IMPORT = /(?<=^|\s)@((?:\.{1,2}\/)*\w[\w./-]*\.\w+)/g;
+const DEEPEST_IMPORT = 3;
+
+/** Whether an agent may take the file at `path` as instructions or settings without being asked to. */
+export const isInstructionFile = (path: string): boolean => LOADED_BY_AGENTS.test(path);
+
+const known = new Map<string, Promise<Map<string, string>>>();
+
+/** The instruction files at the top of `commit`, by path, with each "@path" import replaced by that file. */
+export function readInstructions(repository: Repository, commit: string): Promise<Map<string, string>> {
+  const found = known.get(commit) ?? readWithImports(repository, commit, ROOT_FILES, []);
+  known.set(commit, found);
+  return found;
+}
+
+async function readWithImports(repository: Repository, commit: string, paths: string[], importers: string[]) {
+  const files = new Map<string, string>();
+  if (paths.length === 0) return files;
+  const input = paths.map((path) => `${commit}:${path}\n`).join('');
+  const format = '--batch-check=%(objecttype) %(objectname)';
+  const listed = await git(repository.root, ['cat-file', format, '--follow-symlinks'], { input });
+  // A link that leads nowhere, or out of the tree, takes a second line.
+  const rows = listed.replace(/^(symlink|dangling|loop|notdir) \d+\n/gm, '').split('\n');
+  for (const [index, path] of paths.entries()) {
+    const blob = /^blob (\w+)$/.exec(rows[index] ?? '')?.[1];
+    if (!blob) continue;
+    const text = await git(repository.root, ['cat-file', 'blob', blob]);
+    const chain = [...importers, path];
+    const named = [...text.matchAll(IMPORT)].map(([, name]) => posix.join(posix.dirname(path), name as string));
+    const wanted = [...new Set(named)].filter((name) => !name.startsWith('..') && !chain.includes(name));
+    const imported = await readWithImports(repository, commit, chain.length > DEEPEST_IMPORT ? [] : wanted, chain);
+    const inlined = (mention: string, name: string) => imported.get(posix.join(posix.dirname(path), name)) ?? mention;
+    files.set(path, text.replace(IMPORT, inlined));
+  }
+  return files;
+}

@@ -1,0 +1,101 @@
+import { chmodSync, existsSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Agent, callAgent, type InboxAgent } from '../../agents/agent.ts';
+import type { AgentCall, AgentResult, Trouble } from '../../agents/call.ts';
+import type { Checkout } from '../../system/checkout.ts';
+import { allowedEnvironment } from '../../system/environment.ts';
+import { layOut, remove } from '../../system/files.ts';
+import { budgetOf, outOfMoney, overrunOf } from '../../workflow/budget.ts';
+import type { Product } from '../../workflow/events.ts';
+import { elapsed } from '../../workflow/spending.ts';
+import { asFiles } from '../inputs.ts';
+import type { Turn } from '../perform.ts';
+import { readAnswer, recordWork } from '../product.ts';
+import { protocolOf, renderPrompt } from '../prompt.ts';
+import type { Assignment } from './assignment.ts';
+import { Meter } from './meter.ts';
+
+type Called = Exclude<Agent, InboxAgent>;
+export type Unavailable = Exclude<Trouble, { kind: 'budget' }>;
+
+/** Calls an agent once, and records what that cost and what it left. Returns why it could not work, if it could not. */
+export async function runAgent(turn: Turn, agent: Called, checkout: Checkout, given: Assignment, product: Product) {
+  const { run, frame } = turn;
+  const { call, text } = layOutCall(turn, agent, checkout, given);
+  run.append({ type: 'step.called', frame: frame.id, prompt: run.blobs.put(text), product });
+  run.ledger.flush();
+
+  const meter = new Meter(turn, agent);
+  let result: AgentResult | undefined;
+  try {
+    result = await callWithinLimits(agent, call, meter);
+  } finally {
+    await meter.close(result?.trouble?.kind);
+    for (const folder of [call.inputs, call.scratch]) remove(folder);
+  }
+  // An answer that has been paid for is judged, however the call ended.
+  const trouble = existsSync(call.out) ? undefined : result.trouble;
+  if (!trouble) await recordWork(turn, product, readAnswer(turn, call.out, result.account));
+  else if (trouble.kind !== 'budget') return trouble satisfies Unavailable;
+  else run.append({ ...(overrunOf(run.state, run.bundle) ?? outOfMoney(run.state, run.bundle)), frame: frame.id });
+  return undefined;
+}
+
+async function callWithinLimits(agent: Called, call: Omit<AgentCall, 'meter'>, meter: Meter): Promise<AgentResult> {
+  const tooLong = new AbortController();
+  const timer = agent.timeout && setTimeout(() => tooLong.abort(), Math.min(agent.timeout, 2 ** 31 - 1));
+  try {
+    const signal = AbortSignal.any([call.signal, meter.signal, tooLong.signal]);
+    return await callAgent(agent, { ...call, signal, meter: meter.report });
+  } catch (error) {
+    if (call.signal.aborted) throw error;
+    if (meter.overrun) return { account: meter.overrun.reason, trouble: { kind: 'budget' } };
+    if (!tooLong.signal.aborted) throw error;
+    return { account: `The agent was stopped at its \`timeout\`, ${elapsed(agent.timeout as number)}.` };
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+function layOutCall(turn: Turn, agent: Called, checkout: Checkout, given: Assignment) {
+  const { run, site, frame, step } = turn;
+  const { documents, instructions } = given;
+  const inputs = layOut(join(checkout.home, 'inputs'), asFiles(documents));
+  chmodSync(inputs, 0o555);
+  // Paths that no earlier process has been told, so nothing left running can answer in this one's place.
+  const unforeseen = (name: string) => mkdtempSync(`${layOut(join(checkout.home, name), {})}/`);
+  const out = join(unforeseen('out'), `${step.writes ?? 'answer'}.md`);
+  const text = renderPrompt(turn, given, { workspace: checkout.folder, inputs, answer: out });
+  const prompt = join(checkout.home, 'prompt.md');
+  writeFileSync(prompt, text);
+
+  const call: Omit<AgentCall, 'meter'> = {
+    prompt,
+    protocol: protocolOf(turn),
+    documents,
+    instructions,
+    writes: step.writes,
+    edits: step.edits.length > 0,
+    inputs,
+    out,
+    workspace: checkout.folder,
+    scratch: unforeseen('agent'),
+    shared: run.line.agents,
+    env: {
+      ...allowedEnvironment([...site.config.env, ...agent.env]),
+      DF_OUT: out,
+      DF_INPUTS: inputs,
+      DF_PERSONA: step.persona as string,
+      DF_TASK: frame.scope.item?.id ?? '',
+      DF_ATTEMPT: String(frame.attempt?.number),
+      DF_LINE: run.line.folder,
+    },
+    log: site.logFor('agent'),
+    signal: site.signal,
+    groups: site.groups,
+    notice: site.notice,
+    usdLeft: budgetOf(run.state, run.bundle) - run.state.spent.billedUsd,
+    afterwards: (stop) => run.afterwards.add(stop),
+  };
+  return { call, text };
+}
