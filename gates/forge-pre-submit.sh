@@ -9,6 +9,17 @@ if present artifact.task && present task.id && ! is artifact.task "$(field task.
   refuse "The briefing is for task $(field artifact.task)." "one for $(field task.id)." "build the task that you were given."
 fi
 
+# A bad repro must not trap a task, and only the operator can say that one is bad.
+open=$(findings_with "confirmed refuted unproven" "blocker high medium" task.findings)
+for id in $open; do
+  lists artifact.dispute "$id" || continue
+  account=$(field artifact.body)
+  put_to_operator "The builder disputes a finding: ${account:0:1500}" "$id" task.findings ||
+    refuse "The operator upheld $id: $(field step.ruling)" "that finding fixed." "fix it, and do not dispute it again."
+  ! is artifact.status blocked ||
+    refuse "The operator dismissed $id, so it blocks nothing." "the task finished." "answer \"status: done\" once it is."
+done
+
 ! is artifact.status blocked || outcome blocked "$(field artifact.body)"
 is artifact.status "done" || broken 'This gate judges a briefing. Give its step "writes: briefing".'
 
@@ -27,15 +38,6 @@ while IFS= read -r -d '' path; do
   if git --literal-pathspecs grep -qE "$marker" HEAD -- "$path"; then markers="${markers:+$markers }$path"; fi
 done < <(git diff-tree -r -z --name-only --find-renames --text -G"$marker" "$(field change.fork)" HEAD)
 [ -z "$markers" ] || refuse "Conflict markers remain in: $markers" "every conflict resolved." "keep what both sides meant."
-
-# A bad repro must not trap a task, and only the operator can say that one is bad.
-open=$(findings_with "confirmed refuted unproven" "blocker high medium" task.findings)
-for id in $open; do
-  lists artifact.dispute "$id" || continue
-  account=$(field artifact.body)
-  put_to_operator "The builder disputes a finding: ${account:0:1500}" "$id" task.findings ||
-    refuse "The operator upheld $id: $(field step.ruling)" "that finding fixed." "fix it, and do not dispute it again."
-done
 
 engine verify
 advice="fix the cause. The evidence has the failures."

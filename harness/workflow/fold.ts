@@ -108,8 +108,7 @@ function applyToFrame(state: RunState, frame: Frame, entry: FrameEntry): void {
       attempt.question = undefined;
       attempt.product = entry.product;
       scope.findings = entry.findings ?? scope.findings;
-      if (entry.product.inputs?.diff && entry.product.decision !== 'reject')
-        scope.unseen = entry.product.withheld ?? [];
+      scope.unseen = unseenAfter(entry) ?? scope.unseen;
       if (entry.candidate) {
         Object.assign(scope, { candidate: entry.candidate, merge: undefined });
         if (entry.product.agent) scope.builders.push(entry.product.agent);
@@ -174,6 +173,12 @@ function repin(state: RunState, { bundle, changed }: EntryOf<'run.repinned'>): v
   for (const { attempt } of state.frames.values()) {
     if (attempt && changed.some((part) => attempt.call?.product.depends?.[part])) attempt.question = undefined;
   }
+}
+
+/** Each reviewer says afresh what it was not shown, and an operator who accepts the diff has been shown it all. */
+function unseenAfter({ product: { agent, withheld = [], decision, inputs } }: EntryOf<'step.worked'>) {
+  if (agent) return withheld;
+  return decision && decision !== 'reject' && inputs?.diff ? [] : undefined;
 }
 
 function refuse(frame: Frame, { gate, feedback, summary, final }: EntryOf<'step.refused'>): void {

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { CLI, makeRepository, numbered } from './fixture.mjs';
+import { answer, CLI, makeRepository, numbered } from './fixture.mjs';
 
 const taskList = (count) => numbered(count, (n) => `- [ ] T${n} Add file ${n}\n  - accept: it is there\n`).join('');
 
@@ -22,6 +22,11 @@ const RUN = ['run', 'Add a file'];
 const RUN_GATES = ['run', 'Nothing', '--workflow', 'gates'];
 const RUN_TASKS = ['run', '--tasks', 'TASKS.md'];
 const afterThirtyTasks = { extra: { 'TASKS.md': taskList(30) }, first: [RUN_TASKS] };
+
+const refutedFindings = (count) => {
+  const findings = numbered(count, (n) => `  - { severity: high, claim: Case ${n}, repro: test ${n} -gt 0 }\\n`);
+  return { skeptic: answer(`---\\nverdict: ISSUES\\nfindings:\\n${findings.join('')}---\\n`) };
+};
 
 export const CASES = [
   { name: 'status, after one task', target: 5, prepare: timing(['status'], { first: [RUN] }) },
@@ -48,6 +53,17 @@ export const CASES = [
   { name: 'piv-standard, one task, 100 files', rounds: 5, prepare: timing(RUN, { files: 100 }) },
   { name: 'piv-standard, one task, 1,500 files', rounds: 5, prepare: timing(RUN, { files: 1500 }) },
   { name: 'piv-standard, one task, 20,000 files', rounds: 3, prepare: timing(RUN, { files: 20_000 }) },
+  {
+    name: 'piv-standard, 1 repro, 1,500 files',
+    rounds: 5,
+    prepare: timing(RUN, { files: 1500, agents: refutedFindings(1) }),
+  },
+  {
+    name: 'piv-standard, 20 repros, 1,500 files',
+    rounds: 5,
+    prepare: timing(RUN, { files: 1500, agents: refutedFindings(20) }),
+  },
+  { name: 'stats, after 30 tasks', prepare: timing(['stats'], afterThirtyTasks) },
   { name: 'verify, after 30 tasks', rounds: 5, prepare: timing(['verify'], afterThirtyTasks) },
   { name: 'check, 1,500 files', rounds: 5, prepare: timing(['check'], { files: 1500 }) },
   { name: 'lint', prepare: timing(['lint']) },

@@ -11,7 +11,7 @@ export const environmentIn = (home) => ({ PATH: `${dirname(process.execPath)}:/u
 
 export const numbered = (count, make) => Array.from({ length: count }, (_, at) => make(at + 1));
 
-const answer = (text) => `printf -- '${text}' >"$DF_OUT"`;
+export const answer = (text) => `printf -- '${text}' >"$DF_OUT"`;
 const AGENTS = {
   architect: answer('- [ ] T1 Add a file\\n  - accept: it is there\\n'),
   forge: `echo $$ >"$DF_TASK.txt"; ${answer('---\\nstatus: done\\n---\\nDone.\\n')}`,
@@ -21,7 +21,7 @@ const AGENTS = {
 };
 
 /** A repository of `files` files, with a dark line whose agents and tests are instant. */
-export function makeRepository(home, { files = 20, extra = {} } = {}) {
+export function makeRepository(home, { files = 20, extra = {}, agents = {} } = {}) {
   const cwd = join(home, 'project');
   const env = environmentIn(home);
   function write(path, text) {
@@ -38,7 +38,9 @@ export function makeRepository(home, { files = 20, extra = {} } = {}) {
 
   const line = {
     verify: [{ run: 'printf "1..1\\nok 1\\n" >"$DF_REPORT"' }],
-    agents: Object.fromEntries(Object.entries(AGENTS).map(([name, run]) => [name, { use: 'command', run }])),
+    agents: Object.fromEntries(
+      Object.entries({ ...AGENTS, ...agents }).map(([name, run]) => [name, run.use ? run : { use: 'command', run }]),
+    ),
     personas: Object.fromEntries(Object.keys(AGENTS).map((name) => [name, name])),
     autonomy: 'dark',
   };

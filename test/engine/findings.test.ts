@@ -87,6 +87,15 @@ describe('a disputed repro', () => {
     expect((await project.json('verify')).problems).toEqual([]);
   });
 
+  test('frees a Forge that called itself blocked by it', async () => {
+    const stuck = `printf -- '---\\nstatus: blocked\\ndispute: [F1]\\n---\\nIt cannot pass.' >"$DF_OUT"`;
+    const project = makeProject({
+      agents: { forge: inTurn(BUILD, stuck, BUILD), crucible: review('VETOED', [FIXED]) },
+    });
+    expect((await project.json('run', 'A goal')).reason).toContain('It cannot pass.');
+    expect(await project.json('approve')).toMatchObject({ state: 'done' });
+  });
+
   test('still binds if the operator upholds it', async () => {
     const project = trapped(FIX);
     await project.df('run', 'A goal');
