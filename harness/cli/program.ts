@@ -5,6 +5,7 @@ import { Terminal } from './terminal.ts';
 import type { Verb } from './verb.ts';
 import { RUN_VERBS } from './verbs/runs.ts';
 import { SETUP_VERBS } from './verbs/setup.ts';
+import { SKEPTIC_VERBS } from './verbs/skeptic.ts';
 import { TOOL_VERBS } from './verbs/tools.ts';
 
 const LINE = ['--line <dir>', 'the folder that holds line.yaml (default: the nearest .factory)'] as const;
@@ -13,6 +14,8 @@ Example:
   dark-factory init && dark-factory run "Reject expired tokens"
 
 Exit codes: 0 done or passed; 1 failed, refused or blocked; 2 bad usage or configuration; 3 waiting or parked.`;
+
+const exampleHelp = (words: string) => `\nExample:\n  dark-factory ${words}`;
 
 export function buildProgram(): Command {
   const program = new Command('dark-factory')
@@ -27,6 +30,12 @@ export function buildProgram(): Command {
   for (const [group, verbs] of Object.entries(groups)) {
     for (const verb of verbs) addVerb(program.commandsGroup(group), verb);
   }
+  const skeptic = program
+    .commandsGroup('Models:')
+    .command('skeptic')
+    .description('Choose a model for the Skeptic: `skeptic eval` scores one')
+    .addHelpText('after', exampleHelp('skeptic eval'));
+  for (const verb of SKEPTIC_VERBS) addVerb(skeptic, verb);
   return program;
 }
 
@@ -39,7 +48,7 @@ function addVerb(program: Command, verb: Verb): void {
   command
     .option(...LINE)
     .option('--json', 'print one JSON document on stdout')
-    .addHelpText('after', `\nExample:\n  dark-factory ${verb.example}`)
+    .addHelpText('after', exampleHelp(verb.example))
     .action(async () => {
       const given = command.registeredArguments.map((argument, index) => [
         argument.name(),

@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { RUN_VERBS } from '../../harness/cli/verbs/runs.ts';
 import { SETUP_VERBS } from '../../harness/cli/verbs/setup.ts';
+import { SKEPTIC_VERBS } from '../../harness/cli/verbs/skeptic.ts';
 import { TOOL_VERBS } from '../../harness/cli/verbs/tools.ts';
 import { briefing, makeProject, ROOT } from '../support/project.ts';
 
@@ -10,8 +11,8 @@ const nameOf = ({ usage }) => usage.split(' ')[0];
 
 test('every verb has help with an example of its own', async () => {
   const project = makeProject();
-  for (const name of VERBS.map(nameOf)) {
-    expect(await project.df(name, '--help')).toMatchObject({
+  for (const name of [...VERBS.map(nameOf), 'skeptic', ...SKEPTIC_VERBS.map((verb) => `skeptic ${nameOf(verb)}`)]) {
+    expect(await project.df(...name.split(' '), '--help')).toMatchObject({
       exitCode: 0,
       stdout: expect.stringContaining(`Example:\n  dark-factory ${name}`),
     });
