@@ -43,7 +43,11 @@ const common = {
 
 rmSync('dist', { recursive: true, force: true });
 await build({ ...common, entryPoints: { main: './harness/cli/main.ts' }, plugins: [librariesApart] });
-const programs = { 'dark-factory': './harness/cli/launcher.ts', skeptic: './skeptic/server.ts' };
+const programs = {
+  'dark-factory': './harness/cli/launcher.ts',
+  skeptic: './skeptic/server.ts',
+  'tool-loop': './harness/agents/tool-loop/worker.ts',
+};
 await build({ ...common, entryPoints: { ...libraries, ...programs, bytecode: './harness/cli/bytecode.ts' } });
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
 chmodSync('dist/dark-factory.js', 0o755);

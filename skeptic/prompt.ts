@@ -1,21 +1,58 @@
-import { templateFor } from '../harness/artifacts/template.ts';
+import { sizeOf } from '../harness/agents/model-server/context-window.ts';
+import type { LensName } from '../harness/agents/model-server/settings.ts';
+import { numbered } from '../harness/agents/tool-loop/read-tools.ts';
+import { confine, readLines } from '../harness/agents/tool-loop/snapshot.ts';
+import { clip } from '../harness/agents/tool-loop/tool.ts';
 import { fenced } from '../harness/system/text.ts';
 import type { ChallengeInput } from './challenge.ts';
+import personas from './personas.json' with { type: 'json' };
+import { changedFiles } from './split-diff.ts';
 
-export const LAST_STEP = 'You have no steps left for reading. Call submit_review now, and say what you did not check.';
+const MAX_FILES_BYTES = 24_000;
 
-export const askAgain = (problem: string) =>
-  `That is not a valid review: ${problem}\nCall submit_review, or reply with the review alone, as in "Your answer".`;
+// Named as the protocol names them.
+const section = (name: string, text?: string) => (text ? `## ${name}\n\n${fenced(text)}\n\n` : '');
 
-export function buildPrompt({ task, diff, evidence, earlier, refusal }: ChallengeInput): string {
-  // Named as the protocol names them. What changes between attempts comes last, for the server's prompt cache.
-  const inputs = Object.entries({ task, diff, evidence, challenge: earlier, refusal });
-  return [
-    '# Inputs',
-    ...inputs.flatMap(([name, text]) => (text ? [`## ${name}`, fenced(text)] : [])),
-    '# Your answer',
-    'Examine the snapshot with read_file, list_files and search. You cannot run commands or write files.',
-    'Then call submit_review, once. If you cannot call tools, reply with the review alone, in this format:',
-    fenced(templateFor('challenge')),
-  ].join('\n\n');
+/** What every lens is told before any part of the diff. The task is never shortened; the rest yields to the diff. */
+export function background(input: ChallengeInput, room: number): string {
+  const { task, diff, evidence = '', earlier = '', refusal = '', instructions = '' } = input;
+  const inputs = (share: number) =>
+    section('task', task) +
+    section('evidence', clip(evidence, share / 8)) +
+    section('challenge', clip(earlier, share / 4)) +
+    section('refusal', clip(refusal, share / 10));
+  const whole = inputs(Infinity);
+  const needed = sizeOf(whole) + sizeOf(diff) <= room ? whole : inputs(room);
+  const spare = Math.max(room - sizeOf(needed) - sizeOf(diff), room / 8);
+  const rules = section("the project's instructions", instructions);
+  return `# Inputs\n\n${sizeOf(rules) <= spare ? rules : ''}${needed}`;
+}
+
+/** Tells a lens that sees one part that the others exist. */
+export const partNotice = (diff: string, room: number): string =>
+  'The change is too large to show at once, and `diff` is only one part of it. The other parts are reviewed apart, so ' +
+  'report nothing as missing unless you have searched the snapshot, which holds the whole change. ' +
+  `It touches: ${clip(changedFiles(diff).join(', '), room / 16)}\n\n`;
+
+/** The diff, then as many of its files as fit: here the cache pays for a file once, and not once for each lens. */
+export async function showChange(diff: string, root: string, room: number): Promise<string> {
+  let text = section('diff', diff);
+  const limit = Math.min(room, sizeOf(text) + MAX_FILES_BYTES);
+  for (const path of changedFiles(diff)) {
+    // The diff holds all of a new file.
+    if (diff.includes(`--- /dev/null\n+++ b/${path}\n`)) continue;
+    const lines = await confine(root, path).then(readLines, () => undefined);
+    const file = section(`${path}, after the change`, numbered(lines ?? []).join('\n'));
+    if (sizeOf(text) + sizeOf(file) <= limit) text += file;
+  }
+  return text;
+}
+
+const ANSWER =
+  '# Your answer\n\nRead more of the snapshot if you need to. You cannot run commands. Then call submit_review, once.\n\n';
+
+/** The end of the prompt, and all that differs between lenses. */
+export function lensPrompt(name: LensName): string {
+  const { concern, questions } = personas[name];
+  return `${ANSWER}# Your lens: ${name}\n\nLook only at ${concern}. ${questions.join(' ')}`;
 }

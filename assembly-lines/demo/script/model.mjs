@@ -18,6 +18,7 @@ function reply(messages) {
 }
 
 const server = createServer(async (request, response) => {
+  if (request.method !== 'POST') return response.writeHead(404).end();
   const { messages } = await json(request);
   response.setHeader('content-type', 'application/json').end(JSON.stringify(reply(messages)));
 });

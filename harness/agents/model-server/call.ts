@@ -1,57 +1,99 @@
-import { closeSync, openSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import * as z from 'zod';
-import { messageOf } from '../../system/errors.ts';
+import { type CallToolResult, LoggingMessageNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
 import { installed } from '../../system/installation.ts';
-import type { AgentCall, AgentResult } from '../call.ts';
+import { endAllOrphans } from '../../system/process-group.ts';
+import type { AgentCall, AgentResult, Trouble } from '../call.ts';
+import type { Report } from '../tool-loop/host.ts';
+import type { Assignment } from '../tool-loop/worker.ts';
+import { endpointOf, variablesOf } from './endpoint.ts';
+import { troubleOf } from './failure.ts';
+import { ensureServing } from './serve.ts';
 import type { ModelServerAgent } from './settings.ts';
 
 // The step's deadline ends the call; the SDK's own would end it after a minute.
 const NO_TIMEOUT_MS = 2 ** 31 - 1;
 
-const answerSchema = z.object({
-  review: z.string(),
-  usage: z.object({ inputTokens: z.number().optional(), outputTokens: z.number().optional() }),
-});
-const failureSchema = z.array(z.object({ text: z.string() }));
+/** An MCP server to start for this one call, and what to ask of it. */
+interface Errand {
+  program: string;
+  env: Record<string, string>;
+  request: { name: string; arguments: Record<string, unknown> };
+}
 
-/** Asks a model through the Skeptic's MCP server, started as a process of its own for this one review. */
 export async function callModelServer(agent: ModelServerAgent, call: AgentCall): Promise<AgentResult> {
-  const key = agent.key_env && process.env[agent.key_env];
-  const env = {
-    ...call.env,
-    DF_SKEPTIC_URL: agent.url,
-    ...(agent.model && { DF_SKEPTIC_MODEL: agent.model }),
-    ...(key && { DF_SKEPTIC_API_KEY: key }),
-  };
-  const { task, goal, diff = '', evidence, challenge: earlier, refusal } = call.documents;
-  const input = {
-    snapshot: call.workspace,
-    protocol: call.protocol,
-    task: task ?? goal,
-    diff,
-    evidence,
-    earlier,
-    refusal,
-  };
-  const stderr = openSync(call.log, 'w');
-  const client = new Client({ name: 'dark-factory', version: '1' });
+  const endpoint = endpointOf(agent);
+  let trouble: Trouble & { message: string };
   try {
-    const args = [installed('dist/skeptic.js')];
-    await client.connect(new StdioClientTransport({ command: process.execPath, args, env, stderr }));
-    const options = { signal: call.signal, timeout: NO_TIMEOUT_MS };
-    const result = await client.callTool({ name: 'challenge_agent', arguments: input }, undefined, options);
-    if (result.isError) throw new Error(failureSchema.parse(result.content)[0]?.text);
-    const { review, usage } = answerSchema.parse(result.structuredContent);
-    writeFileSync(call.out, review);
-    call.meter({ ...usage, billed: Boolean(key) });
-    return { account: 'The model answered.' };
+    if (agent.serve) {
+      const lineFolder = call.env.DF_LINE ?? process.cwd();
+      await ensureServing(agent.serve, endpoint, { ...call, lineFolder, logFolder: call.shared });
+    }
+    const errand = call.writes === 'challenge' ? challenge(agent, call) : assignment(agent, call);
+    const { isError, content, _meta } = await runErrand(errand, agent, call);
+    const text = content[0]?.type === 'text' ? content[0].text : '';
+    if (!isError) {
+      if (call.writes) writeFileSync(call.out, text);
+      return { account: 'The model answered.' };
+    }
+    trouble = (_meta?.trouble as typeof trouble | undefined) ?? { kind: 'setup', message: text };
   } catch (error) {
     call.signal.throwIfAborted();
-    return { account: messageOf(error), trouble: { kind: 'setup', message: messageOf(error) } };
+    trouble = troubleOf(error, endpoint);
+  }
+  return { account: trouble.message, trouble };
+}
+
+function challenge(agent: ModelServerAgent, { documents, workspace, protocol, instructions, env }: AgentCall): Errand {
+  const { task = documents.goal, diff, evidence, challenge: earlier, refusal } = documents;
+  return {
+    program: 'dist/skeptic.js',
+    env: { ...env, ...variablesOf(agent) },
+    request: {
+      name: 'challenge_agent',
+      arguments: { snapshot: workspace, protocol, task, diff, evidence, earlier, refusal, instructions },
+    },
+  };
+}
+
+/** The key goes in the request and not in the environment, which the model's commands inherit. */
+function assignment(agent: ModelServerAgent, call: AgentCall): Errand {
+  const { workspace, writes, edits, scratch } = call;
+  const { [agent.key_env ?? '']: _key, ...env } = call.env;
+  const input: Assignment = {
+    ...{ workspace, writes, edits, scratch },
+    prompt: readFileSync(call.prompt, 'utf8'),
+    variables: variablesOf(agent),
+    groupsFolder: groupsFolder(call),
+    shellTimeout: agent.shell_timeout,
+  };
+  return { program: 'dist/tool-loop.js', env, request: { name: 'play', arguments: input } };
+}
+
+const groupsFolder = ({ groups, scratch }: AgentCall) => (groups ? dirname(groups) : join(scratch, 'groups'));
+
+async function runErrand({ program, env, request }: Errand, agent: ModelServerAgent, call: AgentCall) {
+  const billed = Boolean(agent.key_env || agent.price?.input || agent.price?.output);
+  const client = new Client({ name: 'dark-factory', version: '1' });
+  client.setNotificationHandler(LoggingMessageNotificationSchema, ({ params }) => {
+    const report = params.data as Report;
+    if ('notice' in report) call.notice(report.notice);
+    else call.meter({ ...report.usage, billed });
+  });
+  const stderr = openSync(call.log, 'w');
+  try {
+    await client.connect(
+      new StdioClientTransport({ command: process.execPath, args: [installed(program)], env, stderr }),
+    );
+    const options = { signal: call.signal, timeout: NO_TIMEOUT_MS };
+    return (await client.callTool(request, undefined, options)) as CallToolResult;
+  } catch (error) {
+    throw new Error(`The agent's process failed (${(error as Error).message}). See ${call.log}.`);
   } finally {
     await client.close();
     closeSync(stderr);
+    if (request.name === 'play') endAllOrphans(groupsFolder(call));
   }
 }

@@ -1,20 +1,10 @@
-import * as z from 'zod';
+import { endpointOf } from './endpoint.ts';
+import { answeringModel, listModels } from './listing.ts';
 import type { ModelServerAgent } from './settings.ts';
 
-const TIMEOUT_MS = 3000;
-const modelList = z.object({ data: z.array(z.object({ id: z.string() })) });
-
-/** The model that would really answer. A server with one model loaded answers to any name. */
-export async function modelBehind({ url, model, key_env }: ModelServerAgent): Promise<string | undefined> {
-  const headers = key_env ? { authorization: `Bearer ${process.env[key_env]}` } : undefined;
-  try {
-    const response = await fetch(`${url.replace(/\/+$/, '')}/models`, {
-      headers,
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-    });
-    const ids = modelList.parse(await response.json()).data.map(({ id }) => id);
-    return model && ids.length !== 1 ? model : ids[0];
-  } catch {
-    return undefined;
-  }
+/** The model that would really answer, or undefined if the server does not say. With `serve`, the command decides. */
+export async function modelBehind(agent: ModelServerAgent): Promise<string | undefined> {
+  if (agent.serve) return undefined;
+  const listed = await listModels(endpointOf(agent)).catch(() => []);
+  return answeringModel(listed, agent.model)?.id;
 }

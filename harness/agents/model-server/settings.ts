@@ -1,9 +1,50 @@
 import * as z from 'zod';
 import type { Common, Spelling } from '../settings.ts';
 
-export type ModelServerAgent = Common & { use: 'openai-compatible'; url: string; key_env?: string };
+export const DEFAULT_URL = 'http://127.0.0.1:8000/v1';
+export const lensName = z.enum(['hawk', 'inspector', 'advocate', 'monkey']);
+export type LensName = z.infer<typeof lensName>;
 
-export const modelServerKeys = ({ variable }: Spelling) => ({
-  url: z.url({ protocol: /^https?$/, error: 'must be an http or https address.' }).default('http://127.0.0.1:8000/v1'),
+const numeral = (form: RegExp, least: number, most: number, error: string) =>
+  z
+    .custom<string>((text) => form.test(String(text)) && Number(text) >= least && Number(text) <= most, error)
+    .transform(Number);
+export const whole = (least: number) =>
+  numeral(/^\d+$/, least, 2 ** 31 - 1, `must be a whole number, ${least} or more.`);
+const upTo = (most: number) => numeral(/^\d*\.?\d+$/, 0, most, `must be a number from 0 to ${most}.`);
+
+/** The keys that line.yaml and the Skeptic's environment spell alike. */
+export const tuning = z
+  .object({
+    context: whole(1024),
+    steps: whole(1),
+    max_tokens: whole(64),
+    effort: z.enum(['none', 'minimal', 'low', 'medium', 'high', 'xhigh']),
+    temperature: upTo(2),
+    top_p: upTo(1),
+    seed: whole(0),
+    tools: z.enum(['native', 'json']),
+  })
+  .partial();
+export type Tuning = z.infer<typeof tuning>;
+
+export interface ModelServerAgent extends Common, Tuning {
+  use: 'openai-compatible';
+  url: string;
+  key_env?: string;
+  serve?: string;
+  lenses?: LensName[];
+  /** How long one command of the shell tool may take, in milliseconds. */
+  shell_timeout?: number;
+}
+
+export const modelServerKeys = ({ variable, text, oneOrMore, duration }: Spelling) => ({
+  url: z.url({ protocol: /^https?$/, error: 'must be an http or https address.' }).default(DEFAULT_URL),
   key_env: variable.optional(),
+  serve: text.optional(),
+  lenses: oneOrMore(lensName)
+    .refine((all) => all.length > 0, 'needs at least one lens: nothing passes by default.')
+    .optional(),
+  shell_timeout: duration.optional(),
+  ...tuning.shape,
 });

@@ -1,5 +1,5 @@
-import { readdir, readFile, realpath, stat } from 'node:fs/promises';
-import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { lstat, readdir, readFile, realpath, stat } from 'node:fs/promises';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 
 const MAX_FILE_BYTES = 2_000_000;
 const DEPENDENCY_FOLDERS = new Set(['node_modules', 'bower_components', '__pycache__', '.venv', '.tox', '.gradle']);
@@ -18,7 +18,7 @@ export async function openSnapshot(folder: string): Promise<string> {
 }
 
 /** Resolves a path that the model chose, refusing whatever lies outside the snapshot or in `.git`. */
-export async function confine(root: string, path: string): Promise<string> {
+export async function confine(root: string, path: string, { mayBeNew = false } = {}): Promise<string> {
   const check = (candidate: string) => {
     const parts = relative(root, candidate).split(sep);
     if (parts[0] === '..' || parts.some(isGit)) {
@@ -26,10 +26,13 @@ export async function confine(root: string, path: string): Promise<string> {
     }
     return candidate;
   };
-  const real = await realpath(check(resolve(root, path))).catch(() => {
-    throw new Error(`${path} does not exist.`);
-  });
-  return check(real);
+  const follow = (candidate: string): Promise<string> =>
+    realpath(candidate).catch(async () => {
+      // Writing through a link to nothing would create its target, wherever that is.
+      if (!mayBeNew || (await lstat(candidate).catch(() => undefined))) throw new Error(`${path} does not exist.`);
+      return join(await follow(dirname(candidate)), basename(candidate));
+    });
+  return check(await follow(check(resolve(root, path))));
 }
 
 /** A text file's lines, or undefined for anything else: a folder, a pipe, a binary or a huge file. */

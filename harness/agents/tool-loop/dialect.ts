@@ -1,0 +1,100 @@
+import * as z from 'zod';
+import type { Question } from '../model-server/model.ts';
+import type { Call, Signature } from './tool.ts';
+
+/** One reply of the model's, and what it was told in return. */
+export interface Turn {
+  text: string;
+  calls: (Call & { id: string; result: string })[];
+  note?: string;
+}
+
+export interface Script {
+  system: string;
+  prompt: string;
+  turns: Turn[];
+  /** The last one ends the loop. */
+  tools: Signature[];
+  mustEnd: boolean;
+}
+
+type Message = Question['prompt'][number];
+
+const said = (role: 'user' | 'assistant', text: string): Message => ({ role, content: [{ type: 'text', text }] });
+
+const offered = ({ tools, mustEnd }: Script) => (mustEnd ? tools.slice(-1) : tools);
+
+function schemaOf(input: z.ZodType): object {
+  const { $schema: _, ...schema } = z.toJSONSchema(input, {
+    override: ({ jsonSchema }) => {
+      // Null is forgiven but not invited, and zod's bound on integers is only noise to a model.
+      if (jsonSchema.anyOf?.[1]?.type === 'null') Object.assign(jsonSchema, jsonSchema.anyOf[0], { anyOf: undefined });
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+    },
+  });
+  return schema;
+}
+
+/** With the API's own tool calls. */
+export function askNatively(script: Script): Question {
+  const messagesOf = ({ text, calls, note }: Turn): Message[] => {
+    const parts = calls.map(({ id, name, input, result }) => {
+      const identity = { toolCallId: id, toolName: name };
+      return {
+        // Chat templates fail on arguments that are not an object.
+        call: { type: 'tool-call', ...identity, input: typeof input === 'object' ? input : {} },
+        result: { type: 'tool-result', ...identity, output: { type: 'text', value: result } },
+      } as const;
+    });
+    const exchange: Message[] = [
+      { role: 'assistant', content: [{ type: 'text', text }, ...parts.map(({ call }) => call)] },
+      { role: 'tool', content: parts.map(({ result }) => result) },
+    ];
+    return [...(calls.length > 0 ? exchange : [said('assistant', text || '…')]), ...(note ? [said('user', note)] : [])];
+  };
+  return {
+    prompt: [
+      { role: 'system', content: script.system },
+      said('user', script.prompt),
+      ...script.turns.flatMap(messagesOf),
+    ],
+    tools: offered(script).map(({ name, description, input }) => {
+      return { type: 'function', name, description, inputSchema: schemaOf(input) };
+    }),
+  };
+}
+
+/** For a model with no tool calling: each reply is one JSON object, which the server holds to a schema if it can. */
+export function askForJson(script: Script): Question {
+  const manual = [
+    '# Tools',
+    'Each reply of yours is one JSON object and nothing else: {"tool": NAME, "input": {...}}. The tools and their input:',
+    ...script.tools.map(({ name, description, input }) => `- ${name}: ${description} ${sketch(schemaOf(input))}`),
+  ];
+  const messagesOf = ({ text, calls, note }: Turn) => [
+    said('assistant', calls.map(({ name, input }) => JSON.stringify({ tool: name, input })).join('\n') || text || '…'),
+    said('user', [...calls.map(({ name, result }) => `${name} gave:\n${result}`), note].filter(Boolean).join('\n\n')),
+  ];
+  const forms = offered(script).map(({ name, input }) => schemaOf(z.object({ tool: z.literal(name), input })));
+  return {
+    prompt: [
+      { role: 'system', content: `${script.system}\n\n${manual.join('\n')}` },
+      said('user', script.prompt),
+      ...script.turns.flatMap(messagesOf),
+    ],
+    responseFormat: { type: 'json', name: 'call', schema: forms.length > 1 ? { anyOf: forms } : forms[0] },
+  };
+}
+
+/** A schema in a third of the tokens. */
+function sketch(schema: z.core.JSONSchema.JSONSchema | object): string {
+  const { properties, required, items, enum: choices, type, description } = schema as z.core.JSONSchema.JSONSchema;
+  if (properties) {
+    const fields = Object.entries(properties).map(
+      ([key, field]) => `"${key}"${required?.includes(key) ? '' : '?'}: ${sketch(field as object)}`,
+    );
+    return `{${fields.join(', ')}}`;
+  }
+  if (items) return `[${sketch(items as object)}]`;
+  return choices?.map((choice) => JSON.stringify(choice)).join('|') ?? `<${description ?? type}>`;
+}
