@@ -22,6 +22,8 @@ import type { Files, Pair } from './corpus.ts';
 import { commitFiles, emptyRepository } from './repository.ts';
 import type { Reviewed } from './score.ts';
 
+type Call = EntryOf<'step.spent'>;
+
 /** What the eval's runs share. */
 export interface Bench {
   bundle: Bundle;
@@ -41,7 +43,7 @@ export async function reviewChange(bench: Bench, pair: Pair, hasBug: boolean): P
   // Logins are kept where they always are: a token that is refreshed here may be the only one that still works.
   const line = { ...lineAt(folder, home), agents: lineAt(folder).agents };
   const id = `0-eval-${process.pid}`;
-  const calls: EntryOf<'step.spent'>[] = [];
+  const calls: Call[] = [];
   const onEntry = (entry: Entry) => entry.type === 'step.spent' && calls.push(entry);
   try {
     const repository = await emptyRepository(join(home, 'project'));
@@ -57,7 +59,7 @@ export async function reviewChange(bench: Bench, pair: Pair, hasBug: boolean): P
         const model = calls.at(-1)?.usage.model;
         const receipt = run.state.root.scope.receipts.get('skeptic');
         const review = reviewIn(run, receipt?.artifact);
-        if (!review) return { spent, model, findings: [], whyNone: whyNoReview(run, calls.at(-1)) };
+        if (!review) return { spent, model, findings: [], whyNone: await whyNoReview(run, calls.at(-1)) };
         const findings = hasBug ? await retryOnFixed(run, review.findings, pair.clean) : review.findings;
         return { spent, model, findings, verdict: review.verdict, sentBack: receipt?.outcome === 'issues' };
       },
@@ -76,13 +78,22 @@ async function driveOnBench(run: Run, bench: Bench): Promise<void> {
   run.signal.throwIfAborted();
 }
 
-function whyNoReview({ state }: Run, lastCall?: EntryOf<'step.spent'>): string {
+async function whyNoReview(run: Run, lastCall?: Call): Promise<string> {
+  const { state } = run;
   const { cause, reason } = state.parked ?? {};
-  const wasAnswered = lastCall?.trouble === 'setup' && Boolean(lastCall.usage.outputTokens);
-  if (reason && (cause === 'attempts' || cause === 'time' || wasAnswered)) return reason;
+  if (reason && (cause === 'attempts' || cause === 'time' || (await isModelsDoing(run, lastCall)))) return reason;
   const capped = cause === 'money' || cause === 'tokens' || cause === 'agent-time';
   const why = reason ?? deferrals(state)[0]?.reason ?? state.root.end?.reason ?? 'A gate waits for the operator.';
   throw new ExpectedError(capped ? `${why} Raise \`budget\` in line.yaml, or score fewer pairs with --limit.` : why);
+}
+
+/** Trouble that came after the model had begun to answer. A healthy server fails a reply that it cannot parse, too. */
+async function isModelsDoing({ bundle }: Run, call?: Call): Promise<boolean> {
+  if (!call?.usage.outputTokens) return false;
+  const [agent] = Object.values(bundle.config.agents);
+  if (call.trouble !== 'outage' || agent?.use !== 'openai-compatible') return call.trouble === 'setup';
+  const { probeServer } = await import('../../agents/model-server/probe.ts');
+  return (await probeServer({ ...agent, serve: undefined })).ok;
 }
 
 /** A repro that fails with the bug and passes without it is about that bug. The fix is committed only now. */
