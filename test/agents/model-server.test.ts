@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { calls, satisfied, startModel, submits } from '../skeptic/support.ts';
 import { briefing, HIGH, makeProject } from '../support/project.ts';
 
-const local = ({ url }) => ({ use: 'openai-compatible', url, model: 'qwen-test' });
+const local = ({ url }) => ({ use: 'openai-compatible', url, model: 'qwen-test', lenses: 'monkey' });
 
 test('the Skeptic’s process reads the snapshot, and hears no other persona', async () => {
   const issues = { ...satisfied, verdict: 'ISSUES', findings: [{ ...HIGH, file: 'new.txt', line: 1 }] };

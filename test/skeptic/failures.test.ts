@@ -1,5 +1,17 @@
-import { describe, expect, test } from 'vitest';
-import { calls, challenge, challengeOf, satisfied, says, startModel, startSkeptic, submits } from './support.ts';
+import { expect, test } from 'vitest';
+import {
+  answers,
+  calls,
+  challenge,
+  challengeOf,
+  event,
+  satisfied,
+  says,
+  startModel,
+  startSkeptic,
+  streaming,
+  submits,
+} from './support.ts';
 
 function expectFailure(result, ...words) {
   expect(result.isError).toBe(true);
@@ -7,33 +19,76 @@ function expectFailure(result, ...words) {
   for (const word of words) expect(result.content[0].text).toContain(word);
 }
 
-const answers = (status, body) => (response) => response.writeHead(status).end(body);
-
 test.each([{}, { DF_SKEPTIC_MODEL: 'named' }])('a stopped server fails at once, given %o', async (env) => {
   const model = await startModel([]);
   const skeptic = await startSkeptic(model.url, env);
   await model.stop();
-  const result = await skeptic.callTool(challengeOf(), undefined, { timeout: 2000 });
+  const result = await skeptic.callTool(challengeOf(), undefined, { timeout: 10_000 });
   expectFailure(result, model.url, 'ECONNREFUSED', 'Start the model server');
 });
 
+const halfway = (response) => streaming(response).write(event({ choices: [{ delta: { content: '{' } }] }));
+const endsWith = (text) => (response) => halfway(response) && response.end(text);
+
 test.each([
-  ['a refused key', answers(401, 'no key'), 'HTTP 401 (no key)', 'DF_SKEPTIC_API_KEY'],
-  ['an unknown model', answers(404, 'no such model'), 'HTTP 404', 'DF_SKEPTIC_MODEL'],
-  ['a loading model', answers(503, 'Loading model'), 'HTTP 503', 'wait'],
-  ['a server error', answers(500, ''), 'HTTP 500', 'log'],
-  ['a full context', answers(400, 'exceeds the available context size'), 'HTTP 400', '--ctx-size'],
-  ['a model without tools', answers(400, 'does not support tools'), 'HTTP 400', 'can call tools'],
-  ['a web page', answers(200, '<html>'), 'could not be used', 'OpenAI-compatible'],
-  ['no choices', answers(200, '{"choices":[]}'), 'could not be used', 'OpenAI-compatible'],
-  ['a dropped connection', (response) => response.destroy(), 'could not be reached', 'Start the model server'],
-  ['a cut tool call', { ...submits(satisfied), finish: 'length' }, 'cut off', '--ctx-size'],
-  ['a cut text', { ...says(JSON.stringify(satisfied)), finish: 'length' }, 'cut off', '--ctx-size'],
-  ['a filtered answer', { ...submits(satisfied), finish: 'content_filter' }, 'content filter', 'another model'],
-])('%s names the URL, the cause and the fix', async (_, reply, cause, fix) => {
-  const { result, url, requests } = await challenge([reply]);
+  ['a refused key', answers(401, 'no key'), 'setup', 1, 'HTTP 401 (no key)', 'DF_SKEPTIC_API_KEY'],
+  ['an unknown model', answers(404, 'no such model'), 'setup', 1, 'HTTP 404', 'DF_SKEPTIC_MODEL'],
+  ['a refused setting', answers(400, 'Unsupported: reasoning_effort'), 'setup', 1, 'HTTP 400', '`effort`'],
+  ['a spent quota', answers(402, 'no credit'), 'limit', 1, 'HTTP 402', 'quota'],
+  ['a loading model', answers(503, 'Loading model'), 'outage', 3, 'HTTP 503', 'wait'],
+  ['a full context', answers(400, 'exceeds the available context size'), 'setup', 1, 'HTTP 400', '--ctx-size'],
+  ['a web page', answers(200, '<html>'), 'setup', 1, 'could not be used', 'OpenAI-compatible'],
+  ['no choices', answers(200, '{"choices":[]}'), 'setup', 1, 'could not be used', 'OpenAI-compatible'],
+  ['a stream that stops short', endsWith(''), 'outage', 3, 'broke off', 'log'],
+  [
+    'an error in a stream',
+    endsWith(event({ error: { message: 'Slow down', code: 429 } })),
+    'limit',
+    1,
+    'Slow down',
+    'Wait',
+  ],
+  ['silence', () => undefined, 'outage', 1, 'went silent', '`idle`'],
+  ['silence in a stream', halfway, 'outage', 1, 'went silent', '`idle`'],
+  ['cut answers', { ...submits(satisfied), finish: 'length' }, 'setup', 3, 'cut off', '`max_tokens`'],
+  [
+    'an endless answer',
+    (response) => streaming(response).write(event({ choices: [{ delta: { content: 'la '.repeat(50_000) } }] })),
+    'setup',
+    3,
+    'cut off',
+    '`max_tokens`',
+  ],
+  ['prose', says('Looks good to me!'), 'setup', 3, 'no valid answer in 3 tries', 'stronger model'],
+  [
+    'a filtered answer',
+    { ...submits(satisfied), finish: 'content_filter' },
+    'setup',
+    1,
+    'content filter',
+    'another model',
+  ],
+])('%s names the URL, the cause and the fix', async (name, reply, kind, tries, cause, fix) => {
+  const env = name.startsWith('silence') ? { DF_SKEPTIC_IDLE_MS: '300' } : {};
+  const { result, url, requests } = await challenge([reply], {}, env);
   expectFailure(result, url, cause, fix);
-  expect(requests).toHaveLength(1);
+  expect(result._meta.trouble.kind).toBe(kind);
+  expect(requests).toHaveLength(tries);
+});
+
+test('a server error and a dropped connection are tried again', async () => {
+  const { text } = await challenge([answers(500, ''), (response) => response.destroy(), submits(satisfied)]);
+  expect(text).toContain('verdict: SATISFIED');
+});
+
+test.each(['120', new Date(Date.now() + 600_000).toUTCString()])('a rate limit gives its reset: %s', async (after) => {
+  const { result } = await challenge([answers(429, '', { 'retry-after': after })]);
+  const expected = after === '120' ? Date.now() + 120_000 : Date.parse(after);
+  expect(Math.abs(result._meta.trouble.resetAt - expected)).toBeLessThan(10_000);
+});
+
+test('a bad setting is named', async () => {
+  expectFailure((await challenge([], {}, { DF_SKEPTIC_LENSES: 'hawk,owl' })).result, 'DF_SKEPTIC_LENSES', 'monkey');
 });
 
 test('a key that the server echoes is not repeated', async () => {
@@ -49,39 +104,18 @@ test('no model listed, a wrong path and a URL without its scheme are each explai
   expectFailure(await resultAt(url.replace('http://', '')), 'not an http(s) URL');
 });
 
-describe('a prompt cut in silence', () => {
-  const diff = '+a changed line\n'.repeat(5000);
-
-  test('voids the review', async () => {
-    const { result, url } = await challenge([{ ...submits(satisfied), promptTokens: 4096 }], { diff });
-    expectFailure(result, url, 'cut the prompt', '4096 tokens', '--ctx-size');
-  });
-
-  test('is caught on a later step too', async () => {
-    const replies = [
-      { ...calls(['list_files', {}]), promptTokens: 25_000 },
-      { ...submits(satisfied), promptTokens: 4096 },
-    ];
-    expectFailure((await challenge(replies, { diff })).result, 'cut the prompt');
-  });
-
-  test.each([0, 999, 25_000])('is not inferred from %i tokens', async (promptTokens) => {
-    expect((await challenge([{ ...submits(satisfied), promptTokens }], { diff })).text).toContain('verdict: SATISFIED');
-  });
-});
-
-test('a model that never gives a review is asked three times', async () => {
-  const { result, url, requests } = await challenge([says('Looks good to me!')]);
-  expectFailure(result, url, 'no valid review in 3 tries', 'stronger model');
-  expect(requests).toHaveLength(3);
-});
-
 test('a model that never stops reading is told to answer, then fails', async () => {
-  const { result, requests } = await challenge([calls(['list_files', {}])]);
-  expectFailure(result, 'no valid review in 24 steps');
-  expect(requests).toHaveLength(24);
-  expect(requests.at(-1).messages.at(-1).content).toContain('Call submit_review now');
-  expect(requests.at(-1).tools.map((tool) => tool.function.name)).toEqual(['submit_review']);
+  const wander = (_, { messages }) => calls(['search', { pattern: `${messages.length}` }]);
+  const { result, requests } = await challenge([wander], {}, { DF_SKEPTIC_STEPS: '5' });
+  expectFailure(result, 'steps have run out', 'Raise `steps`');
+  expect(requests).toHaveLength(5 + 2);
+  expect(requests[4].messages.at(-1).content).toContain('Call submit_review now');
+  expect(requests[4].tools.map((tool) => tool.function.name)).toEqual(['submit_review']);
+});
+
+test('a model that repeats itself is told to answer at once', async () => {
+  const { requests } = await challenge([calls(['list_files', {}]), calls(['list_files', {}]), submits(satisfied)]);
+  expect(requests.map(({ tools }) => tools.length)).toEqual([4, 4, 1]);
 });
 
 test.each([

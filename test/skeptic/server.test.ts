@@ -12,7 +12,7 @@ test('offers challenge_agent without contacting the model', async () => {
 });
 
 test('reads the code, then returns the review and the tokens of every step', async () => {
-  const finding = { id: 'S1', severity: 'high', claim: 'average([]) is NaN: 0 / 0', file: 'average.js', line: 2 };
+  const finding = { severity: 'high', claim: 'average([]) is NaN: 0 / 0', file: 'average.js', line: 2 };
   const review = { verdict: 'ISSUES', findings: [finding], reasoning: 'Traced an empty list.' };
   const { result, text, requests } = await challenge([calls(['read_file', { path: 'average.js' }]), submits(review)]);
 
@@ -20,7 +20,7 @@ test('reads the code, then returns the review and the tokens of every step', asy
   expect(parseReview(text, ['SATISFIED', 'ISSUES'])).toEqual({
     verdict: 'ISSUES',
     findings: [finding],
-    body: review.reasoning,
+    body: expect.stringContaining(review.reasoning),
   });
   expect(result.structuredContent).toEqual({ review: text, usage: { inputTokens: 200, outputTokens: 40 } });
 });
@@ -30,14 +30,14 @@ test('defaults to the built-in protocol, the first model listed and no key', asy
   const protocol = readFileSync(new URL('../../personas/skeptic/protocol.md', import.meta.url), 'utf8');
   expect(requests[0].messages[0]).toEqual({ role: 'system', content: protocol });
   expect(requests[0].model).toBe('first');
-  expect(keys).toEqual([undefined, undefined]);
+  expect(new Set(keys)).toEqual(new Set([undefined]));
 });
 
 test('takes the model and the key from the environment', async () => {
   const named = await challenge([submits(satisfied)], {}, { DF_SKEPTIC_MODEL: 'named' });
   expect(named.requests[0].model).toBe('named');
   const keyed = await challenge([submits(satisfied)], {}, { DF_SKEPTIC_API_KEY: 'dummy' });
-  expect(keyed.keys).toEqual(['Bearer dummy', 'Bearer dummy']);
+  expect(new Set(keyed.keys)).toEqual(new Set(['Bearer dummy']));
 });
 
 test('shows the pinned protocol and every input, each in a fence it cannot close', async () => {

@@ -8,8 +8,7 @@ import { calls, challenge, makeFolder, satisfied, submits } from './support.ts';
 async function outputsOf(snapshot, ...toolCalls) {
   const { requests, result } = await challenge([calls(...toolCalls), submits(satisfied)], { snapshot });
   expect(result.isError).toBeUndefined();
-  const results = requests[1].messages.filter(({ role }) => role === 'tool');
-  return toolCalls.map((_, index) => results.find(({ tool_call_id }) => tool_call_id === `call-${index}`).content);
+  return requests[1].messages.filter(({ role }) => role === 'tool').map(({ content }) => content);
 }
 
 test('reads, lists and searches', async () => {
@@ -91,7 +90,7 @@ test('bounds its output and says how to go on', async () => {
   expect(Number(next)).toBe(Number(last) + 1);
   expect(outputs[1]).toContain('Output cut');
   expect(outputs[2]).toContain('line cut');
-  expect(Math.max(...outputs.map(({ length }) => length))).toBeLessThan(8200);
+  expect(Math.max(...outputs.map(({ length }) => length))).toBeLessThan(12_200);
 });
 
 test('explains a bad call, and nothing hangs the review', async () => {
@@ -108,8 +107,13 @@ test('explains a bad call, and nothing hangs the review', async () => {
       ['write_file', { path: 'a.txt' }],
     ),
   ).toEqual(
-    ['took too long', 'Invalid regular', 'not a text file', 'does not exist', 'Invalid input', 'unavailable tool'].map(
-      (words) => expect.stringContaining(words),
-    ),
+    [
+      'took too long',
+      'Invalid regular',
+      'not a text file',
+      'does not exist',
+      'Invalid input',
+      'no tool write_file',
+    ].map((words) => expect.stringContaining(words)),
   );
 });

@@ -1,3 +1,4 @@
+import type { Completion } from './completion.ts';
 import { Overflow } from './failure.ts';
 
 // Code runs at three to four bytes a token. Where that is wrong, the server's refusal shrinks the window.
@@ -37,16 +38,20 @@ export class ContextWindow {
       `a context of ${this.tokens} tokens is too small for ${what}, at about ${needed} with the reply`,
     );
   }
-}
 
-/** Throws if the server counted fewer tokens than `prompt` can have. */
-export function refuseIfCut(prompt: string, tokensRead = 0): void {
-  // A count under 1000 is more likely a placeholder than a context size.
-  if (tokensRead < 1000) return;
-  // Indentation and rules take next to no tokens.
-  const length = prompt.replace(/(.)\1{2,}/gs, '$1').length;
-  const isRound = (tokensRead + 4) % 1024 <= 4;
-  if (tokensRead < length / (isRound ? 4 : 7)) {
-    throw new Overflow(`the server cut the prompt, reading ${tokensRead} tokens of ${length} characters`, tokensRead);
+  /** Throws if the server's count shows that it cut `prompt`, or that the prompt left no room for the reply. */
+  refuseIfCut(prompt: string, { usage: { inputTokens: read = 0 }, finish }: Completion): void {
+    // A count under 1000 is more likely a placeholder than a context size.
+    if (read < 1000) return;
+    // Indentation and rules take next to no tokens.
+    const length = prompt.replace(/(.)\1{2,}/gs, '$1').length;
+    const isUsualSize = read > 2000 && [read, read + 1].some((size) => Number.isInteger(Math.log2(size)));
+    const spare = this.tokens - read;
+    if (read < length / (isUsualSize ? 4 : 7) || (spare >= 0 && spare <= 1)) {
+      throw new Overflow(`the server cut the prompt, reading ${read} tokens of ${length} characters`, read);
+    }
+    if (finish === 'length' && spare > 0 && spare < this.replyTokens) {
+      throw new Overflow(`a prompt of ${read} tokens left no room for the reply`);
+    }
   }
 }

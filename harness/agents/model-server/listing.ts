@@ -8,6 +8,7 @@ const TIMEOUT_MS = 10_000;
 export const tokenCount = z.number().positive().optional().catch(undefined);
 const listedModel = z.object({
   id: z.string(),
+  owned_by: z.unknown().optional(),
   // vLLM's, OpenRouter's and Groq's names for it.
   max_model_len: tokenCount,
   context_length: tokenCount,

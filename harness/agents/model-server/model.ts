@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { type Completion, emptyCompletion, type Request, readStream, type Usage } from './completion.ts';
-import { ContextWindow, refuseIfCut, sizeOf } from './context-window.ts';
+import { ContextWindow, sizeOf } from './context-window.ts';
 import { discover, type Served } from './discover.ts';
 import type { Endpoint } from './endpoint.ts';
 import { ModelFailure, Overflow } from './failure.ts';
@@ -45,8 +45,8 @@ export class Model {
   readonly lacks = new Set<Feature>();
   readonly endpoint: Endpoint;
   readonly observer: Observer;
-  /** Whether native tool calls are known to work, or were asked for. */
-  callsTools: boolean;
+  /** Whether it has made a native tool call. */
+  callsTools = false;
   private readonly served: Served;
   private readonly chat;
   private hasAnswered = false;
@@ -62,7 +62,6 @@ export class Model {
     this.served = served;
     this.observer = observer;
     this.window = new ContextWindow(served.context, endpoint.max_tokens);
-    this.callsTools = endpoint.tools === 'native';
     if (endpoint.tools ? endpoint.tools === 'json' : served.callsTools === false) this.lacks.add('tools');
     this.chat = createOpenAICompatible({
       name: 'server',
@@ -140,7 +139,7 @@ export class Model {
     } finally {
       this.count(completion);
     }
-    refuseIfCut(textOf(question), completion.usage.inputTokens);
+    this.window.refuseIfCut(textOf(question), completion);
     if (completion.finish === 'content-filter') {
       throw new ModelFailure('its answer was stopped by a content filter', 'Use another model.');
     }

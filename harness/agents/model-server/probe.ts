@@ -1,12 +1,13 @@
 import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import * as z from 'zod';
 import { remove } from '../../system/files.ts';
 import type { Probe } from '../probe.ts';
 import { discover } from './discover.ts';
 import { type Endpoint, endpointOf } from './endpoint.ts';
 import { ENLARGE_CONTEXT, troubleOf } from './failure.ts';
-import { answeringModel, listModels } from './listing.ts';
+import { answeringModel, inquire, listModels } from './listing.ts';
 import { ensureServing } from './serve.ts';
 import type { ModelServerAgent } from './settings.ts';
 
@@ -54,6 +55,8 @@ export async function probeServer(agent: ModelServerAgent, options: Options = {}
 
 async function examine(endpoint: Endpoint): Promise<Probe> {
   const listed = await listModels(endpoint);
+  // llama-server lists its models to anyone, so the key is tried on another page.
+  if (listed[0]?.owned_by === 'llamacpp') await inquire(endpoint, '../props', z.object({}));
   if (endpoint.model && !answeringModel(listed, endpoint.model)) {
     const names = listed.slice(0, 10).map(({ id }) => id);
     const fix = names.length > 0 ? `Set \`model\` to one that it does, such as ${names.join(', ')}.` : 'Load it.';

@@ -1,11 +1,13 @@
 import * as z from 'zod';
+import { isRecord } from '../../artifacts/fields.ts';
 import type { Question } from '../model-server/model.ts';
 import type { Call, Signature } from './tool.ts';
 
 /** One reply of the model's, and what it was told in return. */
 export interface Turn {
+  step: number;
   text: string;
-  calls: (Call & { id: string; result: string })[];
+  calls: (Call & { result: string; failed?: boolean })[];
   note?: string;
 }
 
@@ -37,20 +39,21 @@ function schemaOf(input: z.ZodType): object {
 
 /** With the API's own tool calls. */
 export function askNatively(script: Script): Question {
-  const messagesOf = ({ text, calls, note }: Turn): Message[] => {
-    const parts = calls.map(({ id, name, input, result }) => {
-      const identity = { toolCallId: id, toolName: name };
+  const messagesOf = ({ step, text, calls, note = '' }: Turn): Message[] => {
+    if (calls.length === 0) return [said('assistant', text || '…'), said('user', note)];
+    // Strict chat templates want ids of nine letters and digits, an object as input, and no user after a tool.
+    const parts = calls.map(({ name, input, result }, index) => {
+      const identity = { toolCallId: `c${String(step * 100 + index).padStart(8, '0')}`, toolName: name };
+      const value = note && index === calls.length - 1 ? `${result}\n\n${note}` : result;
       return {
-        // Chat templates fail on arguments that are not an object.
-        call: { type: 'tool-call', ...identity, input: typeof input === 'object' ? input : {} },
-        result: { type: 'tool-result', ...identity, output: { type: 'text', value: result } },
+        call: { type: 'tool-call', ...identity, input: isRecord(input) ? input : {} },
+        result: { type: 'tool-result', ...identity, output: { type: 'text', value } },
       } as const;
     });
-    const exchange: Message[] = [
+    return [
       { role: 'assistant', content: [{ type: 'text', text }, ...parts.map(({ call }) => call)] },
       { role: 'tool', content: parts.map(({ result }) => result) },
     ];
-    return [...(calls.length > 0 ? exchange : [said('assistant', text || '…')]), ...(note ? [said('user', note)] : [])];
   };
   return {
     prompt: [

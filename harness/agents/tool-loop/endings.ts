@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import { briefingSchema, parseBriefing } from '../../artifacts/briefing.ts';
 import { joinFrontMatter } from '../../artifacts/front-matter.ts';
+import { MalformedError } from '../../artifacts/malformed.ts';
+import { taskListProblems } from '../../artifacts/task-graph.ts';
 import { taskFlagSchema } from '../../artifacts/task-schema.ts';
 import { parseTasks } from '../../artifacts/tasks.ts';
 import { parsed } from './parsed.ts';
@@ -36,8 +38,9 @@ export const briefingEnding = ending(
   z.object({
     summary: z.string().describe('what changed and why, or what stopped you'),
     status: z.enum(briefingSchema.shape.status.options),
+    dispute: z.array(z.string().describe('the id of a finding whose repro is wrong')).nullish(),
   }),
-  ({ status, summary }) => joinFrontMatter({ status }, summary),
+  ({ summary, ...fields }) => joinFrontMatter(fields, summary),
   parseBriefing,
 );
 
@@ -72,7 +75,10 @@ export const tasksEnding = ending(
   'submit_tasks',
   z.object({ tasks: z.array(task).min(1) }),
   ({ tasks }) => tasks.map(writeTask).join(''),
-  parseTasks,
+  (text) => {
+    const problems = taskListProblems(parseTasks(text));
+    if (problems.length > 0) throw new MalformedError(problems.join(' '));
+  },
 );
 
 /** Any prose would pass for such an answer, a model's musing included, so only the call counts. */

@@ -1,6 +1,5 @@
 import * as z from 'zod';
-import { isRecord } from '../../artifacts/fields.ts';
-import { findingSchema } from '../../artifacts/finding.ts';
+import { findingSchema, withoutProof } from '../../artifacts/finding.ts';
 import { joinFrontMatter } from '../../artifacts/front-matter.ts';
 import { MalformedError } from '../../artifacts/malformed.ts';
 import { parseReview, type Review } from '../../artifacts/review.ts';
@@ -30,7 +29,7 @@ export function reviewEnding(verdicts: Verdicts): Ending<Review> {
     if (review.verdict !== verdicts[0] && review.findings.length === 0) {
       throw new MalformedError(`the verdict is ${review.verdict}, but "findings" is empty. List each defect there.`);
     }
-    return review;
+    return { ...review, findings: review.findings.map(withoutProof) };
   };
   return {
     name: 'submit_review',
@@ -47,15 +46,7 @@ export function reviewEnding(verdicts: Verdicts): Ending<Review> {
       const { data } = submission.safeParse(input);
       if (!data) return { problem: 'it must be a JSON object with "verdict", "findings" and, as text, "reasoning".' };
       const { reasoning, body, ...fields } = data;
-      if (Array.isArray(fields.findings)) fields.findings = fields.findings.map(withoutProof);
       return parsed(() => read(joinFrontMatter(fields, reasoning ?? body ?? '')));
     },
   };
-}
-
-/** A model that repeats a finding tends to copy what the engine added to it. */
-function withoutProof(typed: unknown): unknown {
-  if (!isRecord(typed)) return typed;
-  const { proof: _proof, output: _output, ...own } = typed;
-  return own;
 }
