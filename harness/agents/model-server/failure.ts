@@ -10,6 +10,7 @@ const CHECK_URL = 'Check that `url` (DF_SKEPTIC_URL) is an OpenAI-compatible API
 const SEE_LOG = "See the model server's log.";
 const OVERFLOW =
   /context.(size|length|window)|maximum context|(prompt|input) is too long|too many (input )?tokens|max_model_len/i;
+const GARBLED = /failed to parse (input|tool call)|error parsing tool call/i;
 
 export type ModelTrouble = Exclude<Trouble, { kind: 'budget' }>;
 
@@ -20,6 +21,8 @@ interface Details {
   transient?: boolean;
   /** What the server said against the request, which may name a part that can be done without. */
   objection?: string;
+  /** The server is well, but could not parse what its model wrote. */
+  isGarbled?: boolean;
 }
 
 /** Why the model gave no answer, and what the operator can do about it. */
@@ -75,6 +78,12 @@ export function streamFailure(error: unknown): ModelFailure {
 }
 
 function failureFor(cause: string, status: number, body: string, retryAfter?: string | null): ModelFailure {
+  // First, because this message quotes the model, which may have said anything.
+  if (status >= 500 && GARBLED.test(body)) return new ModelFailure(cause, SEE_LOG, { isGarbled: true });
+  if (/Context size has been exceeded/.test(body)) {
+    const fix = 'Requests at the same time filled the context that they share. Start llama-server with --parallel 1.';
+    return new ModelFailure(cause, fix, { kind: 'outage', transient: true });
+  }
   if (status === 429 || status === 402 || /insufficient_quota/.test(body)) {
     const details = { kind: 'limit', resetAt: resetTime(retryAfter) } as const;
     return new ModelFailure(cause, 'Wait for the limit to reset, or raise the quota.', details);

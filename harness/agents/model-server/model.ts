@@ -14,7 +14,7 @@ const OPTIONAL = {
   max_tokens: /max_completion_tokens/,
   stream_options: /stream_options|include_usage/,
   response_format: /response_format|json.schema|grammar|structured/i,
-  tools: /\btool|function.call|failed to parse/i,
+  tools: /\btool|function.call/i,
 };
 type Feature = keyof typeof OPTIONAL;
 
@@ -83,6 +83,7 @@ export class Model {
       } catch (error) {
         this.observer.signal.throwIfAborted();
         if (!(error instanceof ModelFailure)) throw error;
+        if (error.details.isGarbled) return { ...emptyCompletion(), finish: 'garbled' };
         if (error instanceof Overflow) this.window.shrinkAfter(error, sizeOf(textOf(question)));
         else if (!this.doWithout(error, question)) {
           if (!error.details.transient || delays.length === 0) throw error;

@@ -11,7 +11,10 @@ import { type Call, clip, type Ending, type Tool } from './tool.ts';
 const MAX_INVALID_IN_A_ROW = 3;
 const MAX_RESULT_BYTES = 12_000;
 const MAX_ECHO_BYTES = 1500;
-const CUT_OFF = { problem: 'it was cut off at the length limit. Think less, and do less in one reply.' };
+const BAD_FINISHES: Record<string, { problem: string }> = {
+  length: { problem: 'it was cut off at the length limit. Think less, and do less in one reply.' },
+  garbled: { problem: 'the server could not parse it.' },
+};
 const AFTER_A_FAILURE = { problem: 'a tool that was called along with it failed.' };
 
 export interface Job<T> {
@@ -45,7 +48,7 @@ export async function runLoop<T>(model: Model, { system, prompt, tools, ending, 
       repeated = turn.calls.every((call) => isRepeat(call, script.turns)) ? repeated + 1 : 0;
     } else {
       const hasFailed = turn.calls.some(({ failed }) => failed);
-      const reading = isCut ? CUT_OFF : hasFailed ? AFTER_A_FAILURE : readAnswer(reply, ending);
+      const reading = BAD_FINISHES[completion.finish] ?? (hasFailed ? AFTER_A_FAILURE : readAnswer(reply, ending));
       if ('answer' in reading) return reading.answer;
       if (++invalid === MAX_INVALID_IN_A_ROW) throw noAnswer(reading.problem, isCut, step > steps);
       // Some servers drop the tools in silence. And a last try is safest held to a schema.
