@@ -31,7 +31,7 @@ export async function reviewChange(model: Model, input: ChallengeInput, root: st
   const job = {
     system,
     tools: readTools(root),
-    ending: reviewEnding(['SATISFIED', 'ISSUES']),
+    ending: reviewEnding(['SATISFIED', 'ISSUES'], window.replyTokens),
     steps: endpoint.steps ?? DEFAULT_STEPS,
     repeats: 1,
   };

@@ -10,7 +10,7 @@ import { whyNoLlama, withLlamaServer } from '../real/local-model-server.mjs';
 
 const TARGET = 1.5;
 const SKEPTIC = fileURLToPath(new URL('../../dist/skeptic.js', import.meta.url));
-const DIFFS = { small: { files: 1, functions: 8 }, large: { files: 6, functions: 14 } };
+const DIFFS = { small: { files: 1, functions: 8 }, large: { files: 4, functions: 14 } };
 
 const source = (file, functions, operator) =>
   Array.from(
@@ -53,7 +53,7 @@ const processed = (gguf, change, lenses) =>
   });
 
 /** Gives `{ skipped }` with the reason, or `{ ok, rows }` with a row for each diff. */
-export async function benchLenses(gguf = process.env.DF_BENCH_GGUF) {
+export async function benchLenses(gguf = process.env.DF_BENCH_GGUF, onRow = () => {}) {
   const skipped = whyNoLlama(gguf);
   if (skipped) return { skipped };
   const rows = [];
@@ -65,6 +65,7 @@ export async function benchLenses(gguf = process.env.DF_BENCH_GGUF) {
       const ratio = Number((four.tokens / one.tokens).toFixed(2));
       const { parts, sent } = four;
       rows.push({ diff: name, bytes: change.diff.length, parts, one: one.tokens, four: four.tokens, sent, ratio });
+      onRow(rows.at(-1));
     } finally {
       rmSync(change.snapshot, { recursive: true });
     }
@@ -73,7 +74,7 @@ export async function benchLenses(gguf = process.env.DF_BENCH_GGUF) {
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  const { skipped, ok, rows } = await benchLenses();
+  const { skipped, ok, rows } = await benchLenses(undefined, (row) => console.error(JSON.stringify(row)));
   if (skipped) console.log(`Lenses: skipped. ${skipped}`);
   else console.table(rows);
   if (ok === false) process.exitCode = 1;

@@ -9,6 +9,7 @@ import type { Ending } from './tool.ts';
 type Verdicts = readonly [string, ...string[]];
 
 // Where the server enforces the schema, these bounds stop a weak model from rambling until it is cut off.
+const TOKENS_PER_FINDING = 600;
 const upTo = (length: number, description: string) => z.string().max(length).describe(description);
 const finding = z.object({
   claim: upTo(400, 'what input gives what wrong result').min(1),
@@ -23,7 +24,7 @@ const finding = z.object({
 const submission = z.looseObject({ reasoning: z.string().nullish(), body: z.string().nullish() });
 
 /** The first of `verdicts` is the favourable one. */
-export function reviewEnding(verdicts: Verdicts): Ending<Review> {
+export function reviewEnding(verdicts: Verdicts, replyTokens: number): Ending<Review> {
   const read = (text: string) => {
     const review = parseReview(text, verdicts);
     if (review.verdict !== verdicts[0] && review.findings.length === 0) {
@@ -38,7 +39,7 @@ export function reviewEnding(verdicts: Verdicts): Ending<Review> {
     // In this order, so that the model reasons before it judges.
     input: z.object({
       reasoning: upTo(1000, 'the cases you tried, and what you could not check'),
-      findings: z.array(finding).max(8),
+      findings: z.array(finding).max(Math.max(2, Math.floor(replyTokens / TOKENS_PER_FINDING))),
       verdict: z.enum(verdicts),
     }),
     fromText: (text) => parsed(() => read(text)),

@@ -61,7 +61,9 @@ async function play(model: Model, given: Assignment): Promise<string> {
 
   const format = formatOf(given.writes ?? '');
   if (format.kind === 'review')
-    return renderReview(await withRealCitations(await run(reviewEnding(format.verdicts)), root));
+    return renderReview(
+      await withRealCitations(await run(reviewEnding(format.verdicts, model.window.replyTokens)), root),
+    );
   return run({ briefing: briefingEnding, tasks: tasksEnding, text: textEnding }[format.kind]);
 }
 
