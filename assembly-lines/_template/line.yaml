@@ -22,13 +22,15 @@ agents:
   person:
     use: inbox
   # claude:
-  #   use: claude-code
+  #   use: claude-code          # or codex, gemini-cli or opencode
   #   model: opus
   #   effort: high
   #   env: [ANTHROPIC_API_KEY]  # a key is passed only if named here, so a subscriber is never billed by accident
   # Any program: it runs in its workspace, gets the prompt on stdin, reads $DF_INPUTS and writes $DF_OUT.
   # mine: { use: command, run: my-agent, family: acme }
-  # A local model, for the Skeptic only.
+  # Any agent that speaks the Agent Client Protocol.
+  # other: { use: acp, run: my-agent --acp, login: [.my-agent/token.json] }
+  # A local model.
   # local: { use: openai-compatible, url: "http://127.0.0.1:8000/v1" }
 # Give the Crucible and the Skeptic another model family than the Forge's, so that they do not share its blind spots.
 personas:

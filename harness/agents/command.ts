@@ -1,17 +1,65 @@
 import { existsSync } from 'node:fs';
-import { runProcess } from '../system/process.ts';
+import { dirname, join } from 'node:path';
+import * as z from 'zod';
 import type { CommandAgent } from './agent.ts';
 import type { AgentCall, AgentResult } from './call.ts';
+import { parseObject, readIfThere } from './home/real-home.ts';
+import { runLineOf } from './home/run-line.ts';
+import { loginAdviceFor } from './presets/billing.ts';
+import { accountOf, couldNotRun, superviseAgent } from './process/supervise.ts';
+import { troubleFrom } from './trouble/classify.ts';
+import { closingNotice } from './trouble/closing-notice.ts';
 
-const NOT_RUNNABLE = [126, 127];
+const AFTER_ANSWER_MS = 30_000;
 
 export async function callCommand(agent: CommandAgent, call: AgentCall): Promise<AgentResult> {
-  const command: [string, ...string[]] = ['bash', '--norc', '-c', agent.run];
-  const { exitCode, how, output } = await runProcess({ ...call, command, cwd: call.workspace, input: call.prompt });
-  const account = `The agent ${how}.${output && ` Its output ended:\n${output.slice(-1500)}`}`;
-  if (existsSync(call.out) || (exitCode !== undefined && !NOT_RUNNABLE.includes(exitCode))) return { account };
-  const hint = agent.run.includes('DF_LINE')
+  const { line, env } = runLineOf(agent, call);
+  // Beside the answer, as that is the one folder outside its workspace where a confined agent is sure to be let write.
+  const usage = usageFile(join(dirname(call.out), 'usage.json'), call);
+  const ending = await superviseAgent(agent, call, {
+    command: ['bash', '--norc', '-c', line],
+    env: { ...env, DF_USAGE: usage.path },
+    input: call.prompt,
+    gather: usage.gather,
+    whyStop: (pulse) =>
+      existsSync(call.out) && pulse.stillFor(AFTER_ANSWER_MS) ? 'it did not exit after answering' : undefined,
+  });
+  usage.complain();
+  const account = accountOf('The agent', ending.how, ending.output);
+  if (existsSync(call.out)) return { account };
+  if (couldNotRun(ending)) return { account, trouble: { kind: 'setup', message: `${account}\n${whereItRuns(agent)}` } };
+  const notice = closingNotice(ending.output);
+  return { account, trouble: notice && troubleFrom(notice, loginAdviceFor(agent, call.env)) };
+}
+
+export const whereItRuns = ({ run }: { run: string }): string =>
+  run.includes('DF_LINE')
     ? 'Check that the script exists, is executable and has LF line ends.'
     : 'It runs among the files committed before the run began. Give any other script a full path, or start it with "$DF_LINE"/.';
-  return { account, trouble: { kind: 'setup', message: `${account}\n${hint}` } };
+
+function usageFile(path: string, { meter, notice }: AgentCall) {
+  let seen: string | undefined;
+  let isValid = true;
+  function gather() {
+    const text = existsSync(path) ? readIfThere(path)?.toString() : undefined;
+    if (text === undefined || text === seen) return;
+    seen = text;
+    const { success, data } = usageSchema().safeParse(parseObject(text));
+    isValid = success;
+    if (success) meter({ ...data, billed: true });
+  }
+  function complain() {
+    const form = '{"inputTokens": 1200, "outputTokens": 300, "usd": 0.02}';
+    if (!isValid) notice(`What the agent left in $DF_USAGE was not counted. It must be JSON such as ${form}.`);
+  }
+  return { path, gather, complain };
+}
+
+function usageSchema() {
+  const amount = z.number().nonnegative();
+  const tokens = { inputTokens: amount, cachedTokens: amount, cacheWriteTokens: amount, outputTokens: amount };
+  return z
+    .object({ ...tokens, usd: amount, model: z.string() })
+    .partial()
+    .refine(({ inputTokens, outputTokens, usd }) => (inputTokens ?? outputTokens ?? usd) !== undefined);
 }

@@ -1,48 +1,77 @@
 import { execa } from 'execa';
-import { allowedEnvironment } from '../system/environment.ts';
-import type { Agent } from './agent.ts';
-import { billingVariable, CLAUDE_CODE_FLAGS } from './claude-code.ts';
-import { probeServer } from './model-server/probe.ts';
-
-const TIMEOUT_MS = 10_000;
+import type { Agent, ProcessAgent } from './agent.ts';
+import type { AgentCall } from './call.ts';
+import { familyOf } from './family.ts';
+import { tryAgent } from './login-proof.ts';
+import { billedKeyOf } from './presets/billing.ts';
+import { PRESETS, presetsOf } from './presets/index.ts';
+import { unheededEffort } from './presets/inspect.ts';
+import { hasPrice } from './price.ts';
+import { contextOf, type Surroundings, whyNotReady } from './readiness.ts';
 
 export interface Probe {
   ok: boolean;
   detail: string;
 }
 
-/** Finds out what it can about an agent with no model call. */
-export async function probeAgent(agent: Agent, lineVariables: string[]): Promise<Probe> {
-  switch (agent.use) {
-    case 'inbox':
-      return { ok: true, detail: 'a person or a separate session answers' };
-    case 'command': {
-      const { failed, stderr } = await execa('bash', ['--norc', '-n', '-c', agent.run], { reject: false });
-      return failed
-        ? { ok: false, detail: `its command is not valid bash: ${stderr}` }
-        : { ok: true, detail: 'a command, which was not run' };
-    }
-    case 'claude-code': {
-      const options = {
-        reject: false,
-        timeout: TIMEOUT_MS,
-        stdin: 'ignore',
-        extendEnv: false,
-        env: allowedEnvironment([]),
-      } as const;
-      const { stdout = '', failed } = await execa('claude', ['--help'], options);
-      if (failed)
-        return { ok: false, detail: '`claude --help` failed. Install it: npm install -g @anthropic-ai/claude-code' };
-      const lacking = CLAUDE_CODE_FLAGS.filter((flag) => !stdout.includes(flag));
-      if (lacking.length > 0)
-        return { ok: false, detail: `this Claude Code lacks ${lacking.join(', ')}. Run \`claude update\`.` };
-      const key = billingVariable(allowedEnvironment([...lineVariables, ...agent.env]));
-      return {
-        ok: true,
-        detail: `Claude Code, ${key ? `billing through ${key}` : 'on your own login, with no API key passed'} (not tried)`,
-      };
-    }
-    case 'openai-compatible':
-      return probeServer(agent);
+export interface Examination extends Surroundings, Pick<AgentCall, 'signal'> {
+  /** Whether to make no model call. */
+  offline: boolean;
+  lineFolder: string;
+}
+
+/** Whether an agent works, who pays for it, and what else its user should know. */
+export async function probeAgent(agent: Agent, examination: Examination): Promise<Probe & { notes: string[] }> {
+  if (agent.use === 'inbox') return { ok: true, detail: 'a person or a separate session answers', notes: [] };
+  const problem = await whyNotReady(agent, examination);
+  if (problem) return { ok: false, detail: problem, notes: [] };
+
+  const notes: string[] = [];
+  const isServer = agent.use === 'openai-compatible';
+  const key = isServer ? agent.key_env : billedKeyOf(agent, contextOf(agent, examination).env);
+  const { ok, detail } = isServer
+    ? await (await import('./model-server/probe.ts')).probeServer(agent, examination)
+    : await probeProcess(agent, examination, notes);
+  if (key && !(await hasPrice(agent))) {
+    const fix = agent.use === 'command' ? 'Have it write $DF_USAGE' : 'Give it a `model` that is listed, or a `price`';
+    notes.push(`It bills a key at no known price, so \`budget.usd\` may not hold it. ${fix}.`);
   }
+  const billing = key ? `bills a key (${key})` : unbilled(agent);
+  return { ok, detail: `family ${familyOf(agent)}; ${billing}; ${detail}`, notes };
+}
+
+function unbilled(agent: Exclude<Agent, { use: 'inbox' }>): string {
+  if (agent.use === 'openai-compatible' || ('url' in agent && agent.url)) return 'is given no key';
+  return presetsOf(agent).length > 0 || agent.login ? 'uses your subscription, with no key passed' : 'is given no key';
+}
+
+async function probeProcess(agent: ProcessAgent, examination: Examination, notes: string[]): Promise<Probe> {
+  const { offline, lineFolder, signal } = examination;
+  const { shared, env } = contextOf(agent, examination);
+  if ('run' in agent) {
+    const { failed, stderr } = await execa('bash', ['--norc', '-n', '-c', agent.run], { reject: false });
+    if (failed) return { ok: false, detail: `its command is not valid bash: ${stderr}` };
+    // Any other script may do its whole job whatever it is asked.
+    if (agent.use === 'command' && presetsOf(agent).length === 0)
+      return { ok: true, detail: 'a command, which was not run' };
+  }
+  const title = 'run' in agent ? 'its command' : PRESETS[agent.use].title;
+  if (offline) {
+    const unheeded = 'run' in agent ? undefined : await unheededEffort(agent, { shared, env });
+    if (unheeded) notes.push(unheeded);
+    return { ok: true, detail: `${title} was not called` };
+  }
+  const said: string[] = [];
+  const notice = (text: string) => said.push(text);
+  const { account, trouble, answered } = await tryAgent(agent, {
+    shared,
+    env: { ...env, DF_LINE: lineFolder },
+    signal,
+    notice,
+  });
+  notes.push(...said);
+  if (trouble?.kind === 'limit') notes.push(`It is at a limit, which a run would wait out: ${trouble.message}`);
+  else if (trouble && trouble.kind !== 'budget') return { ok: false, detail: trouble.message };
+  else if (!trouble && !answered) return { ok: false, detail: `no model answered. ${account}` };
+  return { ok: true, detail: `${title} logged in and was answered` };
 }

@@ -1,16 +1,48 @@
+import { execa } from 'execa';
+import { allowedEnvironment } from '../system/environment.ts';
 import { findOnPath } from '../system/path.ts';
-import type { Agent } from './agent.ts';
+import type { AcpAgent, Agent, CommandAgent } from './agent.ts';
+import { installHint, PRESETS } from './presets/index.ts';
 
-/** What stops an agent from writing `artifact`, as far as can be told without starting it. */
-export function whyNotReady(agent: Agent, artifact?: string): string | undefined {
-  if (agent.use === 'claude-code' && !findOnPath('claude')) {
-    return '`claude` is not on PATH. Install it with `npm install -g @anthropic-ai/claude-code`, or choose another agent.';
+/** What an agent needs to know of its line in order to be checked. */
+export interface Surroundings {
+  /** The folder for what agents keep between calls. */
+  shared: string;
+  /** The variables that the line passes to every agent. */
+  variables: string[];
+}
+
+export const contextOf = (agent: Agent, { shared, variables }: Surroundings) => ({
+  shared,
+  env: allowedEnvironment([...variables, ...agent.env]),
+});
+
+/** What stops an agent from working, as far as can be told with no model call. */
+export async function whyNotReady(agent: Agent, surroundings: Surroundings): Promise<string | undefined> {
+  switch (agent.use) {
+    case 'inbox':
+      return undefined;
+    case 'openai-compatible':
+      return agent.key_env && !process.env[agent.key_env] ? `${agent.key_env} is not set. Export it.` : undefined;
+    case 'command':
+    case 'acp':
+      return whyProgramMissing(agent);
+    default:
+      return (await import('./presets/inspect.ts')).whyCliUnfit(agent, contextOf(agent, surroundings));
   }
-  if (agent.use !== 'openai-compatible') return undefined;
-  if (artifact !== 'challenge') return 'an openai-compatible agent can play only the Skeptic. Choose another agent.';
-  return agent.key_env && !process.env[agent.key_env] ? `${agent.key_env} is not set. Export it.` : undefined;
+}
+
+async function whyProgramMissing({ run }: CommandAgent | AcpAgent): Promise<string | undefined> {
+  const program = /^\s*(?:exec\s+)?(\w[\w.-]*)(?=$|\s+(?!\())/.exec(run)?.[1];
+  if (!program || findOnPath(program)) return undefined;
+  // It may be one of the shell's own words.
+  const { failed } = await execa('bash', ['--norc', '-c', 'type -t "$0"', program], { reject: false, stdin: 'ignore' });
+  if (!failed) return undefined;
+  const preset = Object.values(PRESETS).find((one) => one.program === program);
+  const fix = preset ? `Install it with \`${installHint(preset)}\`` : 'Install it, or give its full path in "run"';
+  return `\`${program}\` is not on PATH. ${fix}.`;
 }
 
 /** The script that a command agent starts from its workspace, where a builder could otherwise rewrite it. */
 export const scriptOf = (agent: Agent): string | undefined =>
-  agent.use === 'command' ? /^\s*(?:(?:bash|sh|node|python3?)\s+)?(?:\.\/)?([\w./-]+)/.exec(agent.run)?.[1] : undefined;
+  'run' in agent ? /^\s*(?:(?:bash|sh|node|python3?)\s+)?(?:\.\/)?([\w./-]+)/.exec(agent.run)?.[1] : undefined;

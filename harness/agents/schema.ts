@@ -1,3 +1,4 @@
+import { normalize } from 'node:path';
 import * as z from 'zod';
 import type { Agent } from './agent.ts';
 import { modelServerKeys } from './model-server/settings.ts';
@@ -14,15 +15,24 @@ function kindsOf(spelling: Spelling) {
     timeout: duration.optional(),
     idle: duration.optional(),
   };
+  const login = oneOrMore(
+    text
+      .transform((path) => normalize(path.replace(/^(~|\$HOME)\//, '')).replace(/\/$/, ''))
+      .refine((path) => !/^(\.\.?|~|)(\/|$)/.test(path), 'must be a path inside your home, such as .acme/token.json.'),
+  ).optional();
+  const url = z.url({ protocol: /^https?$/, error: 'must be an http or https address.' }).optional();
+  const preset = { ...called, login, url, effort: text.optional(), args: oneOrMore(text).optional() };
   return {
-    'claude-code': { ...called, effort: z.enum(['low', 'medium', 'high', 'xhigh', 'max']).optional() },
-    command: { ...called, run: text },
+    'claude-code': { ...preset, effort: z.enum(['low', 'medium', 'high', 'xhigh', 'max']).optional() },
+    codex: preset,
+    'gemini-cli': preset,
+    opencode: preset,
+    acp: { ...called, login, run: text, effort: text.optional() },
+    command: { ...called, login, run: text },
     inbox: described,
     'openai-compatible': { ...called, ...modelServerKeys(spelling) },
   };
 }
-
-const WITHOUT_PRESET = ['codex', 'gemini-cli', 'opencode'];
 
 export function agentSchema(spelling: Spelling): z.ZodType<Agent> {
   const { object } = spelling;
@@ -35,11 +45,6 @@ export function agentSchema(spelling: Spelling): z.ZodType<Agent> {
     const keys = Object.values(KINDS).flatMap(Object.keys);
     const shape = Object.fromEntries(keys.map((key) => [key, z.any().optional()]));
     const { error } = object({ use: z.enum(Object.keys(KINDS)), ...shape }).safeParse(value, { reportInput: true });
-    if (WITHOUT_PRESET.includes(value?.use)) {
-      const message = `cannot be "${value.use}": it has no preset. Give it \`use: command\`, as \`dark-factory init\` does.`;
-      issues.push({ code: 'custom', path: ['use'], input: value.use, message });
-      return;
-    }
     issues.push(...((error?.issues ?? []) as typeof issues));
   });
   return ofKnownKind.pipe(union) as z.ZodType as z.ZodType<Agent>;

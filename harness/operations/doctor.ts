@@ -1,15 +1,19 @@
+import type { Agent } from '../agents/agent.ts';
+import { familyOf, UNKNOWN_FAMILY } from '../agents/family.ts';
 import { probeAgent } from '../agents/probe.ts';
+import { formatOf } from '../artifacts/formats.ts';
 import { Bundle } from '../engine/line/bundle.ts';
 import { castOf } from '../engine/line/cast.ts';
 import { readSources } from '../engine/line/files.ts';
-import { findLine } from '../engine/line/folders.ts';
+import { findLine, type Line } from '../engine/line/folders.ts';
 import { repositoryOf } from '../engine/line/site.ts';
 import { ExpectedError } from '../system/errors.ts';
 import { git } from '../system/git.ts';
 import { findOnPath } from '../system/path.ts';
+import { stepsWithin } from '../workflow/flow.ts';
 import { castingProblems } from './casting.ts';
 import lint from './lint.ts';
-import { inLine, operation, optionalText, type Surface } from './operation.ts';
+import { flag, inLine, operation, optionalText, type Surface } from './operation.ts';
 import { baseOf, DEFAULT_WORKFLOW } from './start/plan.ts';
 
 interface Finding {
@@ -24,7 +28,7 @@ const finding = (name: string, ok: boolean, detail: string, otherwise: Finding['
   detail,
 });
 
-export default operation({ ...inLine, workflow: optionalText }, async (input, surface) => {
+export default operation({ ...inLine, workflow: optionalText, offline: flag }, async (input, surface) => {
   const checks: Finding[] = [];
   try {
     for await (const one of examine(input, surface)) checks.push(one);
@@ -35,7 +39,10 @@ export default operation({ ...inLine, workflow: optionalText }, async (input, su
   return { ok: checks.every(({ status }) => status !== 'fail'), checks };
 });
 
-async function* examine(input: { line?: string; workflow?: string }, surface: Surface): AsyncGenerator<Finding> {
+async function* examine(
+  input: { line?: string; workflow?: string; offline: boolean },
+  surface: Surface,
+): AsyncGenerator<Finding> {
   const version = await git(surface.cwd, ['--version']);
   const [major = 0, minor = 0] = version.match(/\d+/g)?.map(Number) ?? [];
   const isRecent = major > 2 || minor >= 38;
@@ -56,17 +63,14 @@ async function* examine(input: { line?: string; workflow?: string }, surface: Su
   const { config } = bundle;
   const repository = await repositoryOf(line, config);
   yield finding('repository', true, `${repository.root}, on ${(await baseOf(repository, config.base)).branch}`);
-  const uncast = castingProblems(bundle);
+  const uncast = await castingProblems(line, bundle);
   yield finding(
     'personas',
     uncast.length === 0,
     uncast.join('\n') || `an agent for each persona of ${bundle.flow.name}`,
   );
-  for (const [name, agent] of Object.entries(config.agents)) {
-    if (!Object.keys(config.personas).some((persona) => castOf(config, persona).includes(name))) continue;
-    const probe = await probeAgent(agent, config.env);
-    yield finding(`agent ${name}`, probe.ok, probe.detail);
-  }
+  yield* await examineAgents(line, bundle, input.offline, surface);
+  yield* sharedFamilies(bundle);
   const named = [config, ...Object.values(config.agents)].flatMap(({ env }) => env);
   const unset = [...new Set(named)].filter((name) => !process.env[name]);
   if (unset.length > 0) yield finding('env', false, `named in line.yaml, but not set: ${unset.join(', ')}`, 'note');
@@ -82,4 +86,45 @@ async function* examine(input: { line?: string; workflow?: string }, surface: Su
     'note',
   );
   yield finding('state', true, line.runs);
+}
+
+async function examineAgents(
+  line: Line,
+  { config }: Bundle,
+  offline: boolean,
+  { signal, notice }: Surface,
+): Promise<Finding[]> {
+  const examination = { offline, signal, shared: line.agents, lineFolder: line.folder, variables: config.env };
+  const cast = new Set(Object.keys(config.personas).flatMap((persona) => castOf(config, persona)));
+  const findings: Finding[] = [];
+  if (!offline) notice('Trying each agent with one small call. --offline leaves that out.');
+  // In turn, as two agents may share a login that the first one refreshes.
+  for (const [name, agent] of Object.entries(config.agents).filter(([name]) => cast.has(name))) {
+    const { ok, detail, notes } = await probeAgent(agent, examination);
+    findings.push(
+      finding(`agent ${name}`, ok, detail),
+      ...notes.map((note) => finding(`agent ${name}`, false, note, 'note')),
+    );
+  }
+  return findings;
+}
+
+function sharedFamilies({ flow, config }: Bundle): Finding[] {
+  const steps = stepsWithin(flow);
+  const playing = (some: typeof steps) =>
+    [...new Set(some.flatMap(({ persona }) => persona ?? []))].flatMap((persona) =>
+      castOf(config, persona).map((name) => ({ persona, name, agent: config.agents[name] as Agent })),
+    );
+  const builders = playing(steps.filter(({ edits }) => edits.length > 0));
+  const reviewers = playing(
+    steps.filter(({ edits, writes }) => edits.length === 0 && formatOf(writes ?? '').kind === 'review'),
+  );
+  return reviewers.flatMap(({ persona, name, agent }) => {
+    const family = familyOf(agent);
+    const kin = builders.find((builder) =>
+      family === UNKNOWN_FAMILY ? builder.name === name && agent.use !== 'inbox' : familyOf(builder.agent) === family,
+    );
+    const detail = `the ${persona}'s agent "${name}" has the same family as the ${kin?.persona}'s (${family}), and so its blind spots. Cast one of another family.`;
+    return kin ? finding('family', false, detail, 'note') : [];
+  });
 }

@@ -26,8 +26,8 @@ const shape = {
 export default operation(shape, (input, surface) => {
   const record = targetRun(input, surface);
   const caps = { attempts: input.attempts, usd: input.usd, tokens: input.tokens, time: input.time };
-  const asWriter = (run: Run) => {
-    if (input.repin && !isOver(run.state)) repin(run);
+  const asWriter = async (run: Run) => {
+    if (input.repin && !isOver(run.state)) await repin(run);
     unpark(run, caps);
     return carryOn(run, surface, input.wait);
   };
@@ -37,10 +37,10 @@ export default operation(shape, (input, surface) => {
   return isFinishing ? send(record, { kind: 'unpause' }, surface, asWriter) : withRun(record, surface, asWriter);
 });
 
-function repin(run: Run): void {
+async function repin(run: Run): Promise<void> {
   const { start, root } = run.state;
   const bundle = new Bundle(readSources(run.line.folder), start.workflow);
-  const problems = castingProblems(bundle, Object.keys(start.inputs));
+  const problems = await castingProblems(run.line, bundle, Object.keys(start.inputs));
   if (problems.length > 0) throw new UsageError(problems.join('\n'));
   for (const frame of activeFrames(root).flatMap(lineage)) {
     const { key, kind } = stepOf(run.bundle, frame);

@@ -36,7 +36,7 @@ export default operation(shape, async (input, surface) => {
   // The twins take turns to go first, as the second gains from a server's prompt cache.
   const changes = pairs.flatMap((pair, at) => [at % 2 === 0, at % 2 === 1].map((hasBug) => ({ pair, hasBug })));
   const folder = input.url && !input.line ? undefined : findLine(surface.cwd, input.line).folder;
-  const bundle = bundleFor(folder, input);
+  const bundle = await bundleFor(folder, input);
 
   const home = realpathSync(mkdtempSync(join(tmpdir(), 'dark-factory-')));
   const afterwards = new Afterwards();

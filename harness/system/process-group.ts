@@ -2,16 +2,17 @@ import { appendFileSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { listFolder, makeFolder } from './files.ts';
 import { startOf } from './process-identity.ts';
+import { kill, ProcessTree } from './process-tree.ts';
 
-export function killGroup(pid: number, signal: NodeJS.Signals): void {
-  try {
-    process.kill(-pid, signal);
-  } catch {
-    // The group has already ended.
-  }
-}
+export const killGroup = (pid: number, signal: NodeJS.Signals): void => kill(-pid, signal);
 
-export const noteGroup = (file: string, pid: number): void => appendFileSync(file, `${pid}\t${startOf(pid)}\n`);
+export const noteGroup = (file: string, pid: number, mark?: string): void =>
+  appendFileSync(file, `${pid}\t${startOf(pid)}${mark ? `\t${mark}` : ''}\n`);
+
+const ENDED = 'ended ';
+
+/** Spares a later sweep the search for this tree. */
+export const noteTreeEnded = (file: string, mark: string): void => appendFileSync(file, `${ENDED}${mark}\n`);
 
 let ownName: string | undefined;
 
@@ -32,8 +33,11 @@ export function endAllOrphans(folder: string): void {
 /** Ends the groups noted in `file` that a killed engine left running. */
 export function endOrphans(file: string): void {
   // Another process may be sweeping the same file, so a missing one is read as empty.
-  for (const line of readFileSync(file, { encoding: 'utf8', flag: 'a+' }).split('\n')) {
-    const [pid, started] = line.split('\t');
+  const lines = readFileSync(file, { encoding: 'utf8', flag: 'a+' }).split('\n');
+  const ended = new Set(lines.filter((line) => line.startsWith(ENDED)).map((line) => line.slice(ENDED.length)));
+  for (const line of lines) {
+    const [pid, started, mark] = line.split('\t');
+    if (mark && !ended.has(mark)) new ProcessTree(mark).end();
     if (started && startOf(Number(pid)) === started) killGroup(Number(pid), 'SIGKILL');
   }
   rmSync(file, { force: true });

@@ -1,12 +1,16 @@
-import { closeSync, openSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { closeSync, constants, openSync } from 'node:fs';
 import type { Duplex } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import { execa, type Options } from 'execa';
 import { readTail } from './files.ts';
-import { killGroup, noteGroup } from './process-group.ts';
+import { killGroup, noteGroup, noteTreeEnded } from './process-group.ts';
+import { MARK_VARIABLE, ProcessTree } from './process-tree.ts';
 
 const GRACE_MS = 2000;
 const TAIL_BYTES = 16_000;
+// In append mode, the caller can add lines of its own to the log.
+const FRESH_LOG = constants.O_WRONLY | constants.O_CREAT | constants.O_TRUNC | constants.O_APPEND;
 
 export interface Supervision {
   /** Aborting ends the whole process group, and the call then throws the signal's reason. */
@@ -25,6 +29,8 @@ export interface ProcessRequest extends Supervision {
   log: string;
   /** Called with a two-way channel that the process has as descriptor 3. */
   serve?: (channel: Duplex) => void;
+  /** Also ends descendants that have left the process group. */
+  wholeTree?: boolean;
 }
 
 export interface Ending {
@@ -35,15 +41,17 @@ export interface Ending {
   output: string;
 }
 
-export async function runProcess({ command, cwd, env, input, log, serve, signal, groups }: ProcessRequest) {
+export async function runProcess(request: ProcessRequest) {
+  const { command, cwd, env, input, log, serve, signal, groups } = request;
   signal.throwIfAborted();
   const stdin = input ? openSync(input, 'r') : 'ignore';
-  const output = openSync(log, 'w');
+  const output = openSync(log, FRESH_LOG);
+  const tree = request.wholeTree ? new ProcessTree(randomUUID()) : undefined;
   const stdio = [stdin, output, output, ...(serve ? ['pipe'] : [])] as Options['stdio'];
   const [program, ...args] = command;
   const child = execa(program, args, {
     cwd,
-    env,
+    env: tree ? { ...env, [MARK_VARIABLE]: tree.mark } : env,
     stdio,
     extendEnv: false,
     detached: true,
@@ -54,7 +62,7 @@ export async function runProcess({ command, cwd, env, input, log, serve, signal,
   if (stdin !== 'ignore') closeSync(stdin);
 
   if (child.pid) {
-    supervise(child, child.pid, { signal, groups });
+    supervise(child, child.pid, { signal, groups }, tree);
     const channel = child.stdio[3] as Duplex | undefined;
     if (channel && serve) {
       serve(channel);
@@ -67,22 +75,27 @@ export async function runProcess({ command, cwd, env, input, log, serve, signal,
   const ending: Ending = {
     exitCode: child.pid ? exitCode : undefined,
     how: describeEnding(child.pid ? { exitCode, signal: result.signal } : { code: result.code }),
-    output: stripVTControlCharacters(readTail(log, TAIL_BYTES)).trim(),
+    output: outputIn(log),
   };
   return ending;
 }
 
-function supervise(child: NodeJS.EventEmitter, pid: number, { signal, groups }: Supervision): void {
-  if (groups) noteGroup(groups, pid);
+/** The end of a log, as plain text. */
+export const outputIn = (log: string): string => stripVTControlCharacters(readTail(log, TAIL_BYTES)).trim();
+
+function supervise(child: NodeJS.EventEmitter, pid: number, { signal, groups }: Supervision, tree?: ProcessTree): void {
+  if (groups) noteGroup(groups, pid, tree?.mark);
   let force: NodeJS.Timeout | undefined;
   const stop = () => {
-    killGroup(pid, 'SIGTERM');
+    if (!tree?.signal('SIGTERM')) killGroup(pid, 'SIGTERM');
     force = setTimeout(() => killGroup(pid, 'SIGKILL'), GRACE_MS);
   };
   signal.addEventListener('abort', stop, { once: true });
   child.once('exit', () => {
     signal.removeEventListener('abort', stop);
     clearTimeout(force);
+    tree?.end();
+    if (tree && groups) noteTreeEnded(groups, tree.mark);
     killGroup(pid, 'SIGKILL');
   });
 }

@@ -39,9 +39,12 @@ export const SETUP_VERBS = [
   }),
   verb({
     usage: 'doctor',
-    summary: 'Check the tools, the line and its agents, with no model call',
+    summary: 'Check the tools, the line and its agents, proving each login with one small call',
     example: 'doctor',
-    options: { '--workflow <name>': 'the workflow whose personas must be cast (default: piv-standard)' },
+    options: {
+      '--offline': 'make no model call',
+      '--workflow <name>': 'the workflow whose personas must be cast (default: piv-standard)',
+    },
     load: () => import('../../operations/doctor.ts'),
     show: ({ checks }) =>
       columns(

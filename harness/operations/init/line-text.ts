@@ -54,19 +54,20 @@ function commandLines({ setup, verify, notes }: Project): string[] {
   ];
 }
 
-function agentLines({ name, title, family, run, keyVariable }: FoundAgent): string[] {
-  const settings = run
-    ? [
-        'use: command',
-        entry('run', run),
-        family ? entry('family', family) : '# family: openai  # who makes the model it is set to use',
-      ]
-    : ['use: claude-code', '# model: opus', '# effort: high'];
+const EXAMPLE_MODELS: Record<FoundAgent['use'], string> = {
+  'claude-code': 'opus',
+  codex: 'gpt-5.5',
+  'gemini-cli': 'gemini-2.5-pro',
+  opencode: 'anthropic/claude-sonnet-4-6',
+};
+
+function agentLines({ name, use, family, keyVariable }: FoundAgent): string[] {
   return [
-    ...(run ? [`# ${title}, with its own settings and login. It runs commands without asking.`] : []),
     `${name}:`,
     ...indent([
-      ...settings,
+      `use: ${use}`,
+      `# model: ${EXAMPLE_MODELS[use]}  # by default, the one that you use it with${family ? '' : '; naming it tells its family'}`,
+      '# effort: high',
       `# env: [${keyVariable}]  # a key is passed only if named here, so a subscriber is never billed by accident`,
     ]),
   ];
@@ -75,7 +76,7 @@ function agentLines({ name, title, family, run, keyVariable }: FoundAgent): stri
 function serverLines(server?: ModelServer): string[] {
   if (!server) {
     return [
-      '# A local model can play the Skeptic: start its server, and name it under personas.',
+      '# A local model can play any persona: start its server, and name it under personas.',
       `# ${LOCAL_MODEL}: { use: openai-compatible, url: "http://127.0.0.1:8000/v1" }`,
     ];
   }

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { Bundle, requireConfig } from '../../engine/line/bundle.ts';
 import { readSources, type Sources } from '../../engine/line/files.ts';
-import { LINE_FILE } from '../../engine/line/folders.ts';
+import { LINE_FILE, lineAt } from '../../engine/line/folders.ts';
 import { UsageError } from '../../system/errors.ts';
 import { gateFile, workflowFile } from '../../workflow/flow.ts';
 import { suggest } from '../../workflow/nearest.ts';
@@ -48,7 +48,7 @@ const typedLine = z.object({
 });
 
 /** The protocol, gates and budget of the line in `folder`, if any, with one agent and the corpus's way to run tests. */
-export function bundleFor(folder: string | undefined, choice: Choice): Bundle {
+export async function bundleFor(folder: string | undefined, choice: Choice): Promise<Bundle> {
   const sources = readSources(folder);
   const config = folder ? requireConfig(sources) : undefined;
   const { agents, ...kept } = readYaml(LINE_FILE, sources.files[LINE_FILE] ?? '', typedLine).value ?? { agents: {} };
@@ -74,7 +74,7 @@ export function bundleFor(folder: string | undefined, choice: Choice): Bundle {
     [gateFile(NAME)]: TESTS_GATE,
   };
   const bundle = new Bundle({ ...sources, files }, NAME);
-  const problems = castingProblems(bundle);
+  const problems = await castingProblems(lineAt(folder ?? '.'), bundle);
   if (problems.length > 0) throw new UsageError(problems.join('\n'));
   return bundle;
 }

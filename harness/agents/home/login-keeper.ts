@@ -1,0 +1,37 @@
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '../../system/errors.ts';
+import type { AgentCall } from '../call.ts';
+import type { LoginCopy } from './login-copy.ts';
+
+const EVERY_MS = 250;
+const LAST_TRIES = 40;
+
+/** Keeps the copies and the real logins in step while `work` goes on, and once more however it ends. */
+export async function keepingLogins<T>(
+  copies: LoginCopy[],
+  { shared, notice }: Pick<AgentCall, 'shared' | 'notice'>,
+  work: () => Promise<T>,
+): Promise<T> {
+  const kept = new Set(copies);
+  const warn = ({ real }: LoginCopy, why: string) =>
+    notice(`A refreshed login could not be saved in ${real} (${why}). You may have to log in again.`);
+  const isUnsettled = (copy: LoginCopy) => {
+    try {
+      return !copy.reconcile(join(shared, 'login-locks'));
+    } catch (error) {
+      kept.delete(copy);
+      warn(copy, messageOf(error));
+      return false;
+    }
+  };
+  const reconcileAll = () => [...kept].filter(isUnsettled);
+  const timer = setInterval(reconcileAll, EVERY_MS);
+  try {
+    return await work();
+  } finally {
+    clearInterval(timer);
+    for (let tries = 0; tries < LAST_TRIES && reconcileAll().length > 0; tries++) await sleep(EVERY_MS);
+    for (const copy of reconcileAll()) warn(copy, 'another process keeps it locked');
+  }
+}

@@ -1,0 +1,54 @@
+import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { makeFolder } from '../../system/files.ts';
+import { shellWord } from '../../system/text.ts';
+import type { ProcessAgent } from '../agent.ts';
+import type { AgentCall } from '../call.ts';
+import type { ModelServerAgent } from '../model-server/settings.ts';
+import { furnishingsFor } from '../presets/furnishings.ts';
+import { copyLogin } from './login-copy.ts';
+import { keepingLogins } from './login-keeper.ts';
+import { inRealHome, RELOCATIONS } from './real-home.ts';
+import { toolchains } from './toolchains.ts';
+
+export type Housed = Pick<AgentCall, 'scratch' | 'shared' | 'workspace' | 'out' | 'inputs' | 'env' | 'notice'>;
+
+const LEADS_BACK = new RegExp(
+  `^(${Object.keys(RELOCATIONS).join('|')}|GEMINI_CLI_HOME|OPENCODE_CONFIG(_DIR)?|XDG_(CONFIG|DATA)_DIRS|ZDOTDIR)$`,
+);
+
+// The engine makes the commit that lands, so this name never reaches the project's history.
+const GIT_IDENTITY = '[user]\n\tname = Dark Factory agent\n\temail = agent@dark-factory.invalid\n';
+
+// macOS finds the login keychain through the home. Each item in it still answers only to the program that made it.
+const KEYCHAIN = ['Library/Keychains', 'Library/Preferences/com.apple.security.plist'];
+
+/** Does `work` with a new home that holds the agent's login and links to the user's toolchains, and nothing else of theirs. */
+export function inPrivateHome<Call extends Housed, Result>(
+  agent: ProcessAgent | ModelServerAgent,
+  call: Call,
+  work: (call: Call) => Promise<Result>,
+): Promise<Result> {
+  const home = join(call.scratch, 'home');
+  mkdirSync(home, { mode: 0o700 });
+  const place = (path: string) => {
+    makeFolder(dirname(join(home, path)));
+    return join(home, path);
+  };
+  const isProcess = agent.use !== 'openai-compatible';
+  const { env = {}, files = {}, logins = [] } = isProcess ? furnishingsFor(agent, { ...call, home }) : {};
+
+  // A login shell resets PATH, and counts on the user's profile to mend it.
+  const profile = call.env.PATH && `export PATH=${shellWord(call.env.PATH)}\n`;
+  const written = { '.gitconfig': GIT_IDENTITY, '.profile': profile, '.zprofile': profile, ...files };
+  for (const [path, text] of Object.entries(written)) if (text) writeFileSync(place(path), text, { mode: 0o600 });
+  const copies = [...new Set(logins)].flatMap((path) => copyLogin(path, home));
+  const keychain = isProcess && process.platform === 'darwin' ? KEYCHAIN : [];
+  for (const path of [...toolchains(), ...keychain]) {
+    if (!existsSync(join(home, path))) symlinkSync(inRealHome(path), place(path));
+  }
+
+  const inherited = Object.entries(call.env).filter(([name]) => !LEADS_BACK.test(name));
+  const housed = { ...call, env: { ...Object.fromEntries(inherited), ...env, HOME: home } };
+  return keepingLogins(copies, call, () => work(housed));
+}

@@ -1,0 +1,29 @@
+import { existsSync } from 'node:fs';
+import { inRealHome } from './real-home.ts';
+
+const under = (folder: string, names: string) => names.split(/\s+/).map((name) => `${folder}${name}`);
+
+// Compilers, version managers and download caches. No agent reads instructions or memory from any of them.
+const TOOLCHAINS = [
+  ...under(
+    '',
+    `.cargo .rustup .pyenv .conda .nvm .volta .fnm .nodenv .npm .bun .deno .pnpm-store .yarn go sdk .goenv .gradle .m2
+    .ivy2 .sbt .sdkman .jenv .rbenv .rvm .gem .asdf .tool-versions .dotnet .nuget .ghcup .cabal .stack .opam .mix .hex
+    .pub-cache .swiftly .julia .nix-profile`,
+  ),
+  ...under('.local/', 'bin lib pipx state/mise'),
+  ...under('.local/share/', 'mise uv pnpm fnm pipx gem virtualenvs'),
+  ...under('.config/', 'mise go'),
+  ...['.cache/', 'Library/Caches/'].flatMap((caches) =>
+    under(caches, 'pip uv pypoetry go-build node yarn pnpm deno mise ms-playwright Cypress ccache'),
+  ),
+  ...under('Library/', 'Python pnpm Developer'),
+];
+
+let found: string[] | undefined;
+
+/** The toolchains that this user has, as paths under the home. */
+export function toolchains(): string[] {
+  found ??= TOOLCHAINS.filter((path) => existsSync(inRealHome(path)));
+  return found;
+}

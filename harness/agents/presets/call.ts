@@ -1,0 +1,57 @@
+import { existsSync } from 'node:fs';
+import type { PresetAgent } from '../agent.ts';
+import type { AgentCall, AgentResult, Trouble } from '../call.ts';
+import { type AgentEnding, accountOf, superviseAgent } from '../process/supervise.ts';
+import { troubleFrom } from '../trouble/classify.ts';
+import { closingNotice } from '../trouble/closing-notice.ts';
+import { billedKeyOf, loginAdviceFor } from './billing.ts';
+import { PRESETS, settingsOf } from './index.ts';
+import { unheededEffort } from './inspect.ts';
+import { readingsOf } from './readings.ts';
+import { Session } from './session.ts';
+
+export async function callPreset(agent: PresetAgent, call: AgentCall): Promise<AgentResult> {
+  const preset = PRESETS[agent.use];
+  const billed = billedKeyOf(agent, call.env) !== undefined;
+  if (billed && call.usdLeft <= 0) return { account: '', trouble: { kind: 'budget' } };
+  const unheeded = await unheededEffort(agent, call);
+  if (unheeded) call.notice(unheeded);
+
+  const home = call.env.HOME as string;
+  const flags = preset.flags(settingsOf(agent, preset, call.env), {
+    ...call,
+    home,
+    usdLeft: billed ? call.usdLeft : undefined,
+  });
+  const words = Object.entries(flags).flatMap(([flag, value]) =>
+    value === undefined ? [] : [flag].concat(value === true ? [] : value),
+  );
+  const session = new Session(preset.title, call, billed);
+  const readings = readingsOf(preset, call.log, home);
+  const ending = await superviseAgent(agent, call, {
+    command: [preset.program, ...preset.subcommand, ...words, ...(agent.args ?? [])],
+    env: call.env,
+    input: call.prompt,
+    gather() {
+      for (const reading of readings()) if (reading) session.take(reading);
+    },
+    whyStop: () => session.whyStop(),
+  });
+
+  const account = accountOf(preset.title, ending.how, session.failure?.text || session.said || ending.output);
+  if (existsSync(call.out)) return { account };
+  return { account, trouble: troubleOf(session, ending, account, loginAdviceFor(agent, call.env)) };
+}
+
+function troubleOf(session: Session, ending: AgentEnding, account: string, loginAdvice: string): Trouble | undefined {
+  if (session.outOfBudget) return { kind: 'budget' };
+  const neverStarted = !session.hasWorked && !ending.stopped && ending.exitCode !== 0;
+  // Some versions print a limit as if it were the model's answer, or as plain text.
+  const failure = session.failure ?? closingNotice(session.hasEnded ? session.said : ending.output);
+  const trouble = failure && troubleFrom(failure, loginAdvice);
+  if (trouble || !neverStarted) return trouble;
+  return {
+    kind: 'setup',
+    message: `${account}\nIt ended before its model answered. Check its settings with \`dark-factory doctor\`.`,
+  };
+}

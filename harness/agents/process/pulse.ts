@@ -1,0 +1,33 @@
+import { spawnSync } from 'node:child_process';
+import { lstatSync, utimesSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { AgentCall } from '../call.ts';
+
+/** Tells how long an agent has shown no sign of life. */
+export class Pulse {
+  #last = Date.now();
+  #logged = 0;
+
+  constructor(readonly call: AgentCall) {}
+
+  take(): void {
+    const size = lstatSync(this.call.log, { throwIfNoEntry: false })?.size ?? 0;
+    if (size !== this.#logged) this.#last = Date.now();
+    this.#logged = size;
+  }
+
+  /** Many agents print nothing until they are done, so a changed file counts too. That search is made only when it decides. */
+  stillFor(ms: number): boolean {
+    if (Date.now() - this.#last < ms) return false;
+    const { scratch, workspace, out } = this.call;
+    const since = join(scratch, 'still-since');
+    const start = new Date(Date.now() - ms);
+    writeFileSync(since, '');
+    utimesSync(since, start, start);
+    const search = [workspace, scratch, dirname(out), '-type', 'f', '-newer', since, '-print', '-quit'];
+    const changed = spawnSync('find', search, { encoding: 'utf8' }).stdout?.trim();
+    if (!changed) return true;
+    this.#last = Math.min(Date.now(), lstatSync(changed, { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
+    return false;
+  }
+}
