@@ -15,6 +15,10 @@ case $(field artifact.verdict) in
     ;;
   REJECTED)
     require_unrefuted_findings
+    if has_proof dismissed "blocker high medium" && ! has_proof "unproven refuted confirmed" "blocker high medium"; then
+      refuse "The rejection rests only on findings that the operator has dismissed." "something for the builder to act on." \
+        "give another finding or a new repro, or give the verdict APPROVED."
+    fi
     ! has_finding blocker high medium || outcome rejected "$(findings_summary)"
     ! present artifact.body || outcome rejected "$(field artifact.body)"
     refuse "The verdict is REJECTED, with no reasoning and no finding above low." "something to act on." \

@@ -22,7 +22,7 @@ require_real_citations
 is artifact.verdict CLEARED || require_unrefuted_findings
 
 refuted=$(findings_with refuted "blocker high")
-if [ -n "$refuted" ] && ! sends_back conditional unproven; then
+if [ -n "$refuted" ] && is artifact.verdict VETOED && ! has_confirmed_finding && ! has_proof unproven "blocker high"; then
   put_to_operator "The Crucible stands by a veto that its own repro refutes:" "$refuted" || pass
 fi
 

@@ -10,15 +10,17 @@ if present artifact.task && present task.id && ! is artifact.task "$(field task.
 fi
 
 # A bad repro must not trap a task, and only the operator can say that one is bad.
-open=$(findings_with "confirmed refuted unproven" "blocker high medium" task.findings)
-for id in $open; do
-  lists artifact.dispute "$id" || continue
+dismissed=
+for id in $(rows artifact.dispute); do
   account=$(field artifact.body)
+  case " $(findings_with "confirmed refuted unproven" "blocker high medium" task.findings)" in *" $id "*) ;; *) continue ;; esac
   put_to_operator "The builder disputes a finding: ${account:0:1500}" "$id" task.findings ||
     refuse "The operator upheld $id: $(field step.ruling)" "that finding fixed." "fix it, and do not dispute it again."
-  ! is artifact.status blocked ||
-    refuse "The operator dismissed $id, so it blocks nothing." "the task finished." "answer \"status: done\" once it is."
+  dismissed="$dismissed $id"
 done
+if [ -n "$dismissed" ] && is artifact.status blocked; then
+  refuse "The operator dismissed$dismissed, so nothing blocks the task." "the task finished." "answer \"status: done\" once it is."
+fi
 
 ! is artifact.status blocked || outcome blocked "$(field artifact.body)"
 is artifact.status "done" || broken 'This gate judges a briefing. Give its step "writes: briefing".'

@@ -51,7 +51,7 @@ put_to_operator() {
 require_unrefuted_findings() {
   local ids measured='A repro passes on this code, which refutes its finding:'
   ids=$(findings_with refuted "blocker high medium")
-  [ -n "$ids" ] || return 0
+  if [ -z "$ids" ] || is artifact.reused true; then return 0; fi
   case $(rows step.refusals) in *"$measured"*) return 0 ;; esac
   refuse "$measured ${ids% }." "a repro that exits non-zero while the defect is there." \
     "correct the repro, or withdraw the finding, and give the whole review again." "$(describe_findings "$ids")"
@@ -71,7 +71,7 @@ refuse_verdict() {
 }
 
 require_no_blocking_finding() {
-  ! has_blocking_finding || refuse "The verdict is $(field artifact.verdict), but a finding is high or a blocker." \
+  ! has_proof "unproven confirmed" "blocker high" || refuse "The verdict is $(field artifact.verdict), but a finding is high or a blocker." \
     "a verdict that agrees with its findings." "give the verdict $1, or lower the finding if it does not block."
 }
 

@@ -7,13 +7,16 @@ import type { Agent } from './agent.ts';
 
 const LARGEST_SCRIPT = 1_000_000;
 
-/** All that decides what an agent would say: its settings, the scripts that it runs, and the model behind its address. */
-export async function identityOf(agent: Agent, lineFolder: string): Promise<unknown> {
+/** What decides an agent's answers, as far as its line tells: its settings and the files that it runs on. */
+export function identityOf(agent: Agent, lineFolder: string): unknown {
   const { fallback, price, timeout, idle, ...settings } = agent;
   if (agent.use !== 'openai-compatible') return [settings, 'run' in agent ? scriptsIn(agent.run, lineFolder) : []];
-  const { modelBehind } = await import('./model-server/model-behind.ts');
-  return [settings, await modelBehind(agent), fingerprint(installed('skeptic/personas.json'))];
+  return [settings, scriptsIn(agent.serve ?? '', lineFolder), fingerprint(installed('skeptic/personas.json'))];
 }
+
+/** The model that an agent's server has loaded now, if it has a server that says. */
+export const loadedModelOf = async (agent: Agent): Promise<string | undefined> =>
+  agent.use === 'openai-compatible' ? (await import('./model-server/model-behind.ts')).modelBehind(agent) : undefined;
 
 /** A relative path is in the tree under review, which has a hash of its own. */
 function scriptsIn(line: string, lineFolder: string): (string | undefined)[] {

@@ -24,7 +24,10 @@ export const findingSchema = z.object(
     file: z.string().optional().describe('The path, from the root of the repository'),
     line: z.int('a line number, such as 41').min(1).optional().describe('The line number in that file'),
     fix: z.string().optional().describe('What would put it right'),
-    repro: z.string().optional().describe('A shell command that exits non-zero while the defect is there'),
+    repro: z
+      .string()
+      .optional()
+      .describe('A shell command that exits non-zero while the defect is there. Only its last status counts'),
     id: z.string().optional().describe('Only to repeat an open finding that still stands, its id'),
   },
   'a finding with "severity:" and "claim:" keys',

@@ -3,6 +3,7 @@ import { patch } from '../system/diff.ts';
 import { ExpectedError } from '../system/errors.ts';
 import { fenced, sha256 } from '../system/text.ts';
 import { artifactIn, subjectOf } from '../workflow/state.ts';
+import { isDismissed, reviewIn } from './findings/reviews.ts';
 import type { Turn } from './perform.ts';
 
 /** A step's inputs, by name. */
@@ -69,11 +70,16 @@ async function documentOf({ run, step, frame: { scope } }: Turn, name: string): 
     }
     default: {
       // Feedback is about this task's own work: why the plan was once rejected is not.
-      const isFeedback = !step.reads.includes(name);
-      const artifact = isFeedback ? scope.artifacts.get(name) : artifactIn(scope, name);
-      const ids = isFeedback && formatOf(name).kind === 'review' ? new Set(scope.dismissed.map(({ id }) => id)) : [];
-      const note = [...ids].map((id) => `\nThe operator has dismissed ${id}. Do not act on it or raise it again.\n`);
-      return artifact && run.blobs.get(artifact.hash) + note.join('');
+      if (step.reads.includes(name)) {
+        const artifact = artifactIn(scope, name);
+        return artifact && run.blobs.get(artifact.hash);
+      }
+      const { hash } = scope.artifacts.get(name) ?? {};
+      const findings = (scope.dismissed.length > 0 && reviewIn(run, { name, hash })?.findings) || [];
+      const notes = findings
+        .filter((finding) => isDismissed(scope, finding))
+        .map(({ id }) => `\nThe operator has dismissed ${id}. Do not act on it or raise it again.\n`);
+      return hash && run.blobs.get(hash) + notes.join('');
     }
   }
 }

@@ -1,5 +1,6 @@
+import { dirname } from 'node:path';
 import { parseBriefing } from '../artifacts/briefing.ts';
-import { withoutProof } from '../artifacts/finding.ts';
+import { type Finding, withoutProof } from '../artifacts/finding.ts';
 import { formatOf } from '../artifacts/formats.ts';
 import { MalformedError } from '../artifacts/malformed.ts';
 import { numberFindings, parseReview, renderReview } from '../artifacts/review.ts';
@@ -11,6 +12,7 @@ import type { Product, RunEvent } from '../workflow/events.ts';
 import { snapshot } from './checkouts/workspace.ts';
 import { reviewIn } from './findings/reviews.ts';
 import type { Turn } from './perform.ts';
+import type { Run } from './run.ts';
 
 /** The artifact that a worker left, or why there is none. */
 export type Answer =
@@ -28,9 +30,17 @@ export function normalise({ run, frame: { scope, refusal }, step }: Turn, text: 
   const shown = [scope.artifacts.get(name)?.hash, refusal?.artifact];
   const earlier = shown.flatMap((hash) => reviewIn(run, { name, hash })?.findings ?? []);
   const written = parseReview(text, format.verdicts);
-  const unproven = { ...written, findings: written.findings.map(withoutProof) };
+  const unproven = { ...written, findings: written.findings.map((finding) => portable(run, withoutProof(finding))) };
   const { review, issued } = numberFindings(unproven, earlier, scope.findings);
   return { text: renderReview(review), findings: issued };
+}
+
+/** A path into the reviewer's own checkout would lead a repro to that code for ever, and not to the code on trial. */
+function portable({ line }: Run, finding: Finding): Finding {
+  const state = dirname(line.checkouts).replace(/[^\w/]/g, '\\$&');
+  const checkout = new RegExp(`${state}/(?:checkouts|workspaces/[^/\\s]+)/[^/\\s]+/code\\b`, 'g');
+  const { file, repro } = finding;
+  return { ...finding, file: file?.replace(checkout, '.').replace(/^\.\//, ''), repro: repro?.replace(checkout, '.') };
 }
 
 /** `account` says how the worker ended, which helps when it wrote nothing. */

@@ -63,8 +63,7 @@ export async function runVerification(site: Site, checkout: Checkout, failedSetu
 async function rerunRepros(site: Site, checkout: Checkout, { confirmed, commit }: Demands): Promise<CommandResult[]> {
   const results: CommandResult[] = [];
   for (const [command, { id }] of new Map(confirmed.map((one) => [one.repro, one]))) {
-    const { broken, ...ending } = await runRepro(site, checkout.folder, command);
-    await checkout.reset(commit);
+    const { broken, ...ending } = await runRepro(site, checkout, commit, command);
     const problem = broken ? `no longer runs: ${broken}` : ending.exitCode === 0 ? undefined : ending.how;
     results.push({ ...ending, role: `repro of ${id}`, command, failures: [], problem });
   }

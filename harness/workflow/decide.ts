@@ -54,7 +54,7 @@ export function decide(state: RunState, rules: Rules, busy: ReadonlySet<Frame> =
     }
     if (attempt.deferred) return [{ do: 'wake', frame }];
     if (attempt.product || step.kind === 'gate') return [{ do: 'judge', frame }];
-    const overrun = step.kind === 'persona' && overrunOf(state, rules);
+    const overrun = step.persona && !rules.unmetered?.includes(step.persona) && overrunOf(state, rules);
     return overrun ? record({ ...overrun, frame: frame.id }) : [{ do: 'work', frame }];
   }
 

@@ -31,7 +31,5 @@ export function applyDismissal(frame: Frame, { findings, review }: EntryOf<'step
   const { scope } = frame;
   replaceReview(frame.attempt as Attempt, review);
   scope.dismissed.push(...findings);
-  scope.confirmed = scope.confirmed.filter(
-    (one) => !findings.some(({ id, repro }) => id === one.id || repro === one.repro),
-  );
+  scope.confirmed = scope.confirmed.filter((one) => !findings.some(({ repro }) => repro === one.repro));
 }

@@ -7,6 +7,8 @@ import { artifactIn, type Frame, type RunState, type Scope } from './state.ts';
 export interface Rules {
   flow: Flow;
   budget: Caps & { attempts: number; usd: number };
+  /** Personas that only inboxes play, whom no cap on spending holds up. */
+  unmetered?: string[];
   /** The present hash of a part of the bundle, such as gates/ok.sh. */
   hashOf(part: string): Hash | undefined;
 }

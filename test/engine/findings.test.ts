@@ -67,6 +67,35 @@ describe('a repro that fails', () => {
   });
 });
 
+describe('a repro', () => {
+  test('that harms what setup installed has it installed again', async () => {
+    const project = makeProject({
+      agents: { crucible: review('CLEARED', [{ severity: 'note', claim: 'Unused', repro: 'rm deps/lib' }]) },
+      files: { '.gitignore': 'deps\n' },
+      line: { setup: 'mkdir deps; touch deps/lib deps/more', verify: 'test -f deps/lib' },
+    });
+    expect(await project.json('run', 'A goal')).toMatchObject({ state: 'done' });
+    expect(callsTo(project, 'forge')).toBe(1);
+  });
+
+  test("that names its reviewer's checkout is run on the code on trial", async () => {
+    const veto = `${review('VETOED', [{ ...HIGH, repro: 'cd HERE && test -f fixed' }])}sed -i.bak "s|HERE|$PWD|" "$DF_OUT"`;
+    const project = makeProject({ agents: { forge: inTurn(BUILD, FIX), crucible: inTurn(veto, review('CLEARED')) } });
+    expect(await project.json('run', 'A goal')).toMatchObject({ state: 'done' });
+    expect(project.seen('forge-T1-2', 'checks.md')).toContain('cd . && test -f fixed');
+  });
+
+  test('still binds after a remark under the same id is dismissed', async () => {
+    const skeptic = inTurn(review('ISSUES', [FIXED]), review('ISSUES', [{ ...HIGH, id: 'F1' }]));
+    const project = makeProject({
+      agents: { forge: inTurn(BUILD, FIX, `rm -f fixed\n${BUILD}`), skeptic },
+      line: { autonomy: 'supervised', budget: { attempts: 3 } },
+    });
+    for (const words of [['run', 'A goal'], ['approve'], ['approve']]) await project.df(...words);
+    expect((await project.json('reject', '--why', 'Again')).reason).toContain('repro of F1 `test -f fixed` exited 1');
+  });
+});
+
 describe('a disputed repro', () => {
   const trapped = (...later) =>
     makeProject({
@@ -94,6 +123,17 @@ describe('a disputed repro', () => {
     });
     expect((await project.json('run', 'A goal')).reason).toContain('It cannot pass.');
     expect(await project.json('approve')).toMatchObject({ state: 'done' });
+  });
+
+  test("of the Auditor's goes back to the Auditor, and not to the Forge, once it is dismissed", async () => {
+    const rejection = review('REJECTED', [FIXED]);
+    const project = makeProject({
+      agents: { forge: inTurn(BUILD, disputing('F1')), auditor: inTurn(rejection, rejection, review('APPROVED')) },
+      files: { 'TASKS.md': '- [ ] T1 Add a file [audit]\n' },
+    });
+    await project.df('run', '--tasks', 'TASKS.md');
+    expect(await project.json('approve')).toMatchObject({ state: 'done' });
+    expect([callsTo(project, 'forge'), callsTo(project, 'auditor')]).toEqual([2, 3]);
   });
 
   test('still binds if the operator upholds it', async () => {
@@ -124,7 +164,9 @@ describe('a repro that passes', () => {
   });
 
   test('is asked about only once: a veto that is kept goes to the operator', async () => {
-    const project = makeProject({ agents: { crucible: review('VETOED', [PASSING]) } });
+    const project = makeProject({
+      agents: { crucible: review('VETOED', [PASSING, { severity: 'low', claim: 'A nit' }]) },
+    });
     expect((await project.json('run', 'A goal')).reason).toContain('a veto that its own repro refutes');
     expect(await project.json('approve')).toMatchObject({ state: 'done' });
     expect([callsTo(project, 'forge'), callsTo(project, 'crucible'), project.suiteRuns()]).toEqual([1, 2, 2]);

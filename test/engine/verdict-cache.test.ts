@@ -1,12 +1,14 @@
 import { expect, test } from 'vitest';
 import { briefing, HIGH, inTurn, makeProject, review } from '../support/project.ts';
 
-const SAME = `echo same >T1.txt\n${briefing()}`;
+const SAME = `echo same >T1.txt\n${briefing()}echo "Said another way, $$." >>"$DF_OUT"\n`;
 const reviews = (project) => project.calls().filter((call) => /^(crucible|skeptic)/.test(call));
 
-test('a change that is submitted again gets the same verdict, with no second call', async () => {
+test('a change that is submitted again gets the same verdict, however it is described and whoever is next in the list', async () => {
   const crucible = inTurn(review('VETOED', [HIGH]), review('CLEARED'));
   const project = makeProject({ agents: { forge: SAME, crucible }, line: { budget: { attempts: 3 } } });
+  project.settings.agents.lenient = project.play('lenient', review('CLEARED'));
+  project.configure({ personas: { ...project.settings.personas, crucible: ['crucible', 'lenient'] } });
   expect(await project.json('run', 'A goal')).toMatchObject({ state: 'parked' });
   expect(reviews(project)).toEqual(['crucible T1 1']);
   const { attempts } = await project.json('stats');

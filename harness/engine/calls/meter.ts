@@ -6,8 +6,13 @@ import type { Usage } from '../../workflow/events.ts';
 import { withCall } from '../../workflow/spending.ts';
 import type { Turn } from '../perform.ts';
 
-const CHECK_MS = 500;
+const CHECK_MS = 250;
 const RECORD_MS = 5000;
+/** The reply that reaches a cap may be the last, and is paid for. Its answer gets this long to be written. */
+const GRACE_MS = 750;
+
+/** Tasks that run at once draw on one budget. */
+const running = new Set<Meter>();
 
 /** Prices one call as it goes, keeps the ledger near its totals, and stops it when the run reaches a cap. */
 export class Meter {
@@ -18,12 +23,15 @@ export class Meter {
   readonly #timer = setInterval(() => this.#inTurn(() => this.#check()), CHECK_MS);
   #usage: Usage = {};
   #recorded = { usage: this.#usage, at: 0 };
+  #reached?: { at: number; inputTokens?: number };
   #queue: Promise<void> = Promise.resolve();
 
   constructor(
     readonly turn: Turn,
     readonly agent: Agent,
-  ) {}
+  ) {
+    running.add(this);
+  }
 
   get signal(): AbortSignal {
     return this.#stop.signal;
@@ -32,8 +40,10 @@ export class Meter {
   report = (totals: Metered): void =>
     this.#inTurn(async () => {
       const { billed, inputTokens, cachedTokens, outputTokens, model } = totals;
-      this.#usage = { billed, inputTokens, cachedTokens, outputTokens, model };
-      this.#usage.usd = await priceOf(this.agent, totals);
+      const used = { billed, inputTokens, cachedTokens, outputTokens, model };
+      // The tokens count even if pricing them throws.
+      this.#usage = { ...used, usd: this.#usage.usd };
+      this.#usage = { ...used, usd: await priceOf(this.agent, totals) };
       this.#check();
     });
 
@@ -41,6 +51,7 @@ export class Meter {
     const { run, frame } = this.turn;
     clearInterval(this.#timer);
     await this.#queue;
+    running.delete(this);
     run.append({ type: 'step.spent', frame: frame.id, usage: this.#soFar(), trouble });
   }
 
@@ -55,19 +66,29 @@ export class Meter {
   #soFar = (): Usage => ({ ...this.#usage, ms: Date.now() - this.#started });
 
   #check(): void {
-    const { run, frame } = this.turn;
-    const usage = this.#soFar();
-    const isNews = this.#usage !== this.#recorded.usage && Boolean(usage.inputTokens ?? usage.usd);
-    if (isNews && Date.now() - this.#recorded.at >= RECORD_MS) {
-      this.#recorded = { usage: this.#usage, at: Date.now() };
-      run.append({ type: 'step.metered', frame: frame.id, usage });
-      run.ledger.flush();
-    }
-    const spent = withCall(run.state.spent, usage, frame.attempt?.metered);
+    this.#record();
+    const { run } = this.turn;
+    const spent = [...running]
+      .filter(({ turn }) => turn.run === run)
+      .reduce((sum, meter) => withCall(sum, meter.#soFar(), meter.turn.frame.attempt?.metered), run.state.spent);
     const overrun = overrunOf({ caps: run.state.caps, spent }, run.bundle);
+    const { billed, inputTokens } = this.#usage;
     // Another task's bill is no reason to throw away work that costs nothing.
-    if (!overrun || (overrun.cause === 'money' && !usage.billed)) return;
+    if (!overrun || (overrun.cause === 'money' && !billed)) return;
+    this.#reached ??= { at: Date.now(), inputTokens };
+    if (inputTokens === this.#reached.inputTokens && Date.now() - this.#reached.at < GRACE_MS) return;
     this.overrun ??= overrun;
     this.#stop.abort(new Error(overrun.reason));
+  }
+
+  #record(): void {
+    const { run, frame } = this.turn;
+    const usage = this.#soFar();
+    const hasSpent = this.#usage !== this.#recorded.usage && Boolean(usage.inputTokens ?? usage.usd);
+    const isTimed = Boolean(run.state.caps.time ?? run.bundle.budget.time);
+    if (!(hasSpent || isTimed) || Date.now() - this.#recorded.at < RECORD_MS) return;
+    this.#recorded = { usage: this.#usage, at: Date.now() };
+    run.append({ type: 'step.metered', frame: frame.id, usage });
+    run.ledger.flush();
   }
 }

@@ -22,11 +22,11 @@ export function dismiss(turn: Turn, ids: string): void {
     throw new ExpectedError('A gate may dismiss findings only once the operator has approved its `ask`.');
   const named = ids.split(/\s+/);
   const own = reviewIn(run, frame.attempt.product?.artifact);
-  const findings = [...knownFindings(turn).values(), ...frame.scope.confirmed]
-    .filter(({ id }) => named.includes(id as string))
-    .map(({ id, claim, repro }) => ({ id, claim, repro }) as Dismissed);
-  const mark = (one: Finding): Finding => (named.includes(one.id as string) ? { ...one, proof: 'dismissed' } : one);
+  const isNamed = ({ id }: Finding) => named.includes(id as string);
+  // Only what the operator was shown: an earlier check under the same id still binds.
+  const shown = (own?.findings ?? [...knownFindings(turn).values()]).filter(isNamed);
+  const findings = shown.map(({ id, claim, repro }) => ({ id, claim, repro }) as Dismissed);
+  const mark = (one: Finding): Finding => (isNamed(one) ? { ...one, proof: 'dismissed' } : one);
   const review = own && run.blobs.put(renderReview({ ...own, findings: own.findings.map(mark) }));
-  const distinct = [...new Map(findings.map((one) => [`${one.id} ${one.repro}`, one])).values()];
-  run.append({ type: 'step.dismissed', frame: frame.id, findings: distinct, review });
+  run.append({ type: 'step.dismissed', frame: frame.id, findings, review });
 }

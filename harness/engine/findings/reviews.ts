@@ -12,9 +12,9 @@ export function reviewIn({ blobs }: Run, artifact?: { name: string; hash?: strin
     : undefined;
 }
 
-/** An id alone is no match: a reviewer can put an old one on a new defect. */
-export const isDismissed = ({ dismissed }: Scope, { claim, repro }: Finding): boolean =>
-  dismissed.some((one) => (repro ? one.repro === repro : one.claim === claim));
+/** A dismissed finding can come back only with a new repro. */
+export const isDismissed = ({ dismissed }: Scope, { id, claim, repro }: Finding): boolean =>
+  dismissed.some((one) => (repro ? one.repro === repro : one.id === id || one.claim === claim));
 
 /** Low findings and notes never hold work up, whatever their repros show. */
 export const matters = ({ severity }: Finding): boolean => severity !== 'low' && severity !== 'note';

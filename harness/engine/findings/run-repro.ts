@@ -1,13 +1,17 @@
-import { REPRO_NAME, whyBroken } from '../../artifacts/broken-repro.ts';
+import { amongPaths, REPRO_NAME, whyBroken } from '../../artifacts/broken-repro.ts';
+import type { Checkout } from '../../system/checkout.ts';
+import { ExpectedError } from '../../system/errors.ts';
 import { readTail } from '../../system/files.ts';
+import { git, records } from '../../system/git.ts';
 import type { Ending } from '../../system/process.ts';
 import { shellWord } from '../../system/text.ts';
 import { elapsed } from '../../workflow/spending.ts';
-import { runProjectCommand } from '../checkouts/prepare.ts';
+import { keptStamp } from '../checkouts/kept-stamp.ts';
+import { prepare, runProjectCommand } from '../checkouts/prepare.ts';
 import type { Site } from '../line/site.ts';
 
 const DEFAULT_MS = 60_000;
-// Linux refuses a longer argument.
+// Linux refuses a much longer argument.
 const LONGEST_BYTES = 25_000;
 
 export interface ReproResult extends Ending {
@@ -15,20 +19,36 @@ export interface ReproResult extends Ending {
   broken?: string;
 }
 
-/** Runs a finding's repro in a clean checkout, under plain bash as its author would have. */
-export async function runRepro(site: Site, folder: string, repro: string): Promise<ReproResult> {
+/** Runs a finding's repro in a prepared checkout of `commit`, and leaves that as it was, dependencies included. */
+export async function runRepro(site: Site, checkout: Checkout, commit: string, repro: string): Promise<ReproResult> {
   if (Buffer.byteLength(repro) > LONGEST_BYTES || repro.includes('\0'))
     return { how: 'was not run', output: '', broken: 'it is over 25 kB, or is not text' };
+  const { setup } = checkout.notes;
+  const before = keptStamp(checkout);
+  // Until it is seen to be unharmed the checkout counts as cold, in case of a crash.
+  checkout.note({ setup: undefined });
+  const result = await runInTime(site, checkout.folder, repro);
+  if (keptStamp(checkout) === before) {
+    checkout.note({ setup });
+    await checkout.reset(commit);
+  } else if (await prepare(site, checkout, commit)) {
+    throw new ExpectedError('A repro changed what `setup` had installed, and `setup` then failed to restore it.');
+  }
+  if (result.broken || !(result.output || result.exitCode)) return result;
+  const paths = records(await git(site.repository.root, ['ls-tree', '-r', '-z', '--name-only', commit]));
+  return { ...result, broken: whyBroken({ ...result, repro, isInTree: amongPaths(paths) }) };
+}
+
+async function runInTime(site: Site, folder: string, repro: string): Promise<ReproResult> {
   const ms = site.config.repro_timeout ?? DEFAULT_MS;
   const tooLong = new AbortController();
   const timer = setTimeout(() => tooLong.abort(), Math.min(ms, 2 ** 31 - 1));
   const log = site.logFor('repro');
   try {
     const limited = { ...site, signal: AbortSignal.any([site.signal, tooLong.signal]) };
+    // Plain bash, as its author would have used. The signs of a broken repro are known in English only.
     const line = `exec bash --norc -c ${shellWord(repro)} ${REPRO_NAME}`;
-    // The signs of a broken repro are known in English only.
-    const ending = await runProjectCommand(limited, folder, line, log, { LANGUAGE: 'en', LC_MESSAGES: 'C' });
-    return { ...ending, broken: whyBroken(repro, ending.exitCode, ending.output) };
+    return await runProjectCommand(limited, folder, line, log, { LANGUAGE: 'en', LC_MESSAGES: 'C' });
   } catch (error) {
     if (error !== tooLong.signal.reason) throw error;
     return {

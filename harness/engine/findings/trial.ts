@@ -24,10 +24,7 @@ export async function tryFindings({ turn, checkout, failedSetup }: ScriptRunner)
     if (isDismissed(scope, finding)) return { ...finding, proof: 'dismissed' };
     if (!repro) return { ...finding, proof: 'unproven' };
     if (failedSetup) return { ...finding, proof: 'unproven', output: 'The repro was not run, as setup failed.' };
-    if (!results.has(repro)) {
-      results.set(repro, await runRepro(site, checkout.folder, repro));
-      await checkout.reset(commit);
-    }
+    if (!results.has(repro)) results.set(repro, await runRepro(site, checkout, commit, repro));
     return { ...finding, ...proofFrom(results.get(repro) as ReproResult) };
   }
 

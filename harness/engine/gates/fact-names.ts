@@ -6,7 +6,7 @@ export const FACT_NAMES = [
   ...under('step', 'name attempt edits refusals ruling'),
   ...under('task', 'id title flags findings'),
   ...under('change', 'fork commit tree files lines outside verified'),
-  ...under('artifact', 'author body status verdict task commits findings proofs dispute tasks'),
+  ...under('artifact', 'author reused body status verdict task commits findings proofs dispute tasks'),
   ...under('verification', 'total passed failed skipped summary problems evidence'),
   'merge.conflicts',
   'landed.commit',

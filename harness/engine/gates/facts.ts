@@ -97,5 +97,9 @@ function documentFacts({ run, frame }: Turn): Facts {
   const earlier = [...frame.scope.artifacts].map(([name, artifact]) =>
     within(`earlier.${name}`, fieldsOf(name, artifact)),
   );
-  return Object.assign({}, ...earlier, own && within('artifact', fieldsOf(own.name, own)));
+  return Object.assign(
+    {},
+    ...earlier,
+    own && within('artifact', { ...fieldsOf(own.name, own), reused: frame.attempt?.product?.cache?.hit }),
+  );
 }

@@ -39,6 +39,7 @@ export class Bundle implements Rules {
   readonly config: LineConfig;
   readonly flow: Flow;
   readonly budget: Rules['budget'];
+  readonly unmetered: string[];
   readonly #parts: Map<string, unknown>;
 
   constructor(sources: Partial<Sources> & { files: Files }, workflow: string) {
@@ -48,6 +49,8 @@ export class Bundle implements Rules {
     const { setup, verify, known_failures, env, copy, agents, personas, autonomy, budget } = this.config;
     this.flow = autonomy === 'manual' ? withConfirmations(flow) : flow;
     this.budget = budget;
+    const isInbox = (name: string) => agents[name]?.use === 'inbox';
+    this.unmetered = Object.keys(personas).filter((persona) => personas[persona]?.every(isInbox));
     this.#parts = new Map<string, unknown>([
       ...Object.entries(this.files),
       ...stepsWithin(this.flow).map((step) => [stepPart(step), demandsOf(step)] as const),

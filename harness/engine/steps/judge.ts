@@ -25,7 +25,7 @@ export async function judge(turn: Turn): Promise<RunEvent> {
   const judgement = await runGates(turn);
   const question = !judgement.passed && judgement.question;
   if (frame.attempt?.product?.cache)
-    (await import('../calls/verdict-cache.ts')).remember(turn, judgement.passed || Boolean(question));
+    await (await import('../calls/verdict-cache.ts')).remember(turn, judgement.passed || Boolean(question));
   if (question) return (await import('./ruling.ts')).askForRuling(turn, question);
   if (!judgement.passed) {
     const { gate, output } = judgement;

@@ -13,7 +13,7 @@ import { keyOf, recall } from '../calls/verdict-cache.ts';
 import { openWorkspace, prepareForWorker } from '../checkouts/workspace.ts';
 import { hashInputs } from '../inputs.ts';
 import { agentPart } from '../line/bundle.ts';
-import { rungFor, withFallbacks } from '../line/cast.ts';
+import { castOf, rungFor, withFallbacks } from '../line/cast.ts';
 import type { Turn } from '../perform.ts';
 import { recordWork } from '../product.ts';
 import { sendRequest } from './inbox.ts';
@@ -22,44 +22,44 @@ import { sendRequest } from './inbox.ts';
 interface Player {
   name: string;
   agent: Agent;
-  product: Product;
+  product: Product & { agent: AgentStamp };
 }
 
 export async function callPersona(turn: Turn): Promise<void> {
-  const { run, frame, step } = turn;
+  const { run, site, frame, step } = turn;
   // An artifact that came with the run stands in for the step that would have written it; the gates still judge it.
   const given = frame.scope.artifacts.get(step.writes ?? '');
   if (given?.given) return recordWork(turn, {}, { text: run.blobs.get(given.hash), author: 'operator' });
 
-  const assignment = await assignmentFor(turn);
-  const players = await playersFor(turn, assignment);
-  // A fallback's review stands too, or its first choice's return would be a second roll.
-  for (const { product } of players) {
-    const answer = product.cache && recall(turn, product.cache.key);
-    if (product.cache && answer)
-      return recordWork(turn, { ...product, cache: { ...product.cache, hit: true } }, answer);
-  }
-  await askInTurn(turn, players, assignment);
-}
-
-function playersFor(turn: Turn, assignment: Assignment): Promise<Player[]> {
-  const { run, site, frame, step } = turn;
   const persona = step.persona as string;
   const first = rungFor(site.config, persona, frame.attempt?.number ?? 1);
   if (!first) throw new ExpectedError(`No agent plays "${persona}". Name one under "personas" in line.yaml.`);
-  const common = {
+  const assignment = await assignmentFor(turn);
+  const cast = new Map(castOf(site.config, persona).map((name) => [name, playerOf(turn, name, assignment)]));
+  // Any of their reviews stands, or another rung or a fallback would be a second roll.
+  for (const { agent, product } of cast.values()) {
+    const { key } = product.cache ?? {};
+    const answer = key && (await recall(turn, key, agent));
+    if (answer) return recordWork(turn, { ...product, cache: { key, hit: true } }, answer);
+  }
+  const players = withFallbacks(site.config, first).map((name) => cast.get(name) as Player);
+  for (const { product } of players.slice(1)) product.agent.standsInFor = first;
+  await askInTurn(turn, players, assignment);
+}
+
+function playerOf(turn: Turn, name: string, assignment: Assignment): Player {
+  const { run, site, step } = turn;
+  const persona = step.persona as string;
+  const agent = site.config.agents[name] as Agent;
+  const key = keyOf(turn, assignment, agent);
+  const product = {
+    agent: stampOf(turn, name, agent),
     inputs: hashInputs(turn, assignment.documents),
     depends: hashesOf(run.bundle, [protocolFile(persona), agentPart(persona)]),
     withheld: assignment.withheld,
+    cache: key ? { key, hit: false } : undefined,
   };
-  return Promise.all(
-    withFallbacks(site.config, first).map(async (name) => {
-      const agent = site.config.agents[name] as Agent;
-      const stamp = { ...stampOf(turn, name, agent), standsInFor: name === first ? undefined : first };
-      const key = await keyOf(turn, assignment, agent);
-      return { name, agent, product: { ...common, agent: stamp, cache: key ? { key, hit: false } : undefined } };
-    }),
-  );
+  return { name, agent, product };
 }
 
 function stampOf({ frame: { scope }, step }: Turn, name: string, agent: Agent): AgentStamp {
@@ -76,7 +76,7 @@ async function askInTurn(turn: Turn, players: Player[], assignment: Assignment):
   const accounts: string[] = [];
   const resets: (number | undefined)[] = [];
   for (const [index, player] of players.entries()) {
-    const overrun = overrunOf(run.state, run.bundle);
+    const overrun = player.agent.use !== 'inbox' && overrunOf(run.state, run.bundle);
     if (overrun) return void run.append({ ...overrun, frame: frame.id });
     const trouble = await ask(turn, player, assignment);
     if (!trouble) return;
