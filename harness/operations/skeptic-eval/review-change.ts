@@ -106,7 +106,7 @@ async function retryOnFixed(run: Run, findings: Finding[], fixed: Files): Promis
     const { commit } = await commitFiles(run.repository, fixed, run.state.start.base);
     const { exitCode } = await run.pool.lend(site, 'judge', async (checkout) => {
       await prepare(site, checkout, commit);
-      return runRepro(site, checkout.folder, repro);
+      return runRepro(site, checkout, commit, repro);
     });
     retried[at] = { ...finding, passesOnceFixed: exitCode === 0 };
   }
