@@ -59,7 +59,7 @@ export async function reviewChange(bench: Bench, pair: Pair, hasBug: boolean): P
         const model = calls.at(-1)?.usage.model;
         const receipt = run.state.root.scope.receipts.get('skeptic');
         const review = reviewIn(run, receipt?.artifact);
-        if (!review) return { spent, model, findings: [], whyNone: await whyNoReview(run, calls.at(-1)) };
+        if (!review) return { spent, model, findings: [], whyNone: whyNoReview(run, calls.at(-1)) };
         const findings = hasBug ? await retryOnFixed(run, review.findings, pair.clean) : review.findings;
         return { spent, model, findings, verdict: review.verdict, sentBack: receipt?.outcome === 'issues' };
       },
@@ -78,22 +78,14 @@ async function driveOnBench(run: Run, bench: Bench): Promise<void> {
   run.signal.throwIfAborted();
 }
 
-async function whyNoReview(run: Run, lastCall?: Call): Promise<string> {
-  const { state } = run;
+function whyNoReview({ state }: Run, lastCall?: Call): string {
   const { cause, reason } = state.parked ?? {};
-  if (reason && (cause === 'attempts' || cause === 'time' || (await isModelsDoing(run, lastCall)))) return reason;
+  // A refused login or setting is the same kind of trouble, but comes before the model has said anything.
+  const answeredBadly = lastCall?.trouble === 'setup' && Boolean(lastCall.usage.outputTokens);
+  if (reason && (cause === 'attempts' || cause === 'time' || answeredBadly)) return reason;
   const capped = cause === 'money' || cause === 'tokens' || cause === 'agent-time';
   const why = reason ?? deferrals(state)[0]?.reason ?? state.root.end?.reason ?? 'A gate waits for the operator.';
   throw new ExpectedError(capped ? `${why} Raise \`budget\` in line.yaml, or score fewer pairs with --limit.` : why);
-}
-
-/** Trouble that came after the model had begun to answer. A healthy server fails a reply that it cannot parse, too. */
-async function isModelsDoing({ bundle }: Run, call?: Call): Promise<boolean> {
-  if (!call?.usage.outputTokens) return false;
-  const [agent] = Object.values(bundle.config.agents);
-  if (call.trouble !== 'outage' || agent?.use !== 'openai-compatible') return call.trouble === 'setup';
-  const { probeServer } = await import('../../agents/model-server/probe.ts');
-  return (await probeServer({ ...agent, serve: undefined })).ok;
 }
 
 /** A repro that fails with the bug and passes without it is about that bug. The fix is committed only now. */
