@@ -35,17 +35,20 @@ export const partNotice = (diff: string, room: number): string =>
   `It touches: ${clip(changedFiles(diff).join(', '), room / 16)}\n\n`;
 
 /** The diff, then as many of its files as fit: here the cache pays for a file once, and not once for each lens. */
-export async function showChange(diff: string, root: string, room: number): Promise<string> {
+export async function showChange(diff: string, root: string, room: number) {
   let text = section('diff', diff);
+  const files: string[] = [];
   const limit = Math.min(room, sizeOf(text) + MAX_FILES_BYTES);
   for (const path of changedFiles(diff)) {
     // The diff holds all of a new file.
     if (diff.includes(`--- /dev/null\n+++ b/${path}\n`)) continue;
     const lines = await confine(root, path).then(readLines, () => undefined);
     const file = section(`${path}, after the change`, numbered(lines ?? []).join('\n'));
-    if (sizeOf(text) + sizeOf(file) <= limit) text += file;
+    if (!file || sizeOf(text) + sizeOf(file) > limit) continue;
+    text += file;
+    files.push(path);
   }
-  return text;
+  return { text, files };
 }
 
 const ANSWER =

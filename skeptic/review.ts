@@ -63,11 +63,12 @@ export async function reviewChange(model: Model, input: ChallengeInput, root: st
       continue;
     }
 
-    const prefix = opening + (await showChange(diff, root, roomAfter(opening)));
+    const change = await showChange(diff, root, roomAfter(opening));
+    const tools = readTools(root, change.files);
     number++;
     try {
       for (let lens = lenses[0]; lens; lenses.shift(), lens = lenses[0]) {
-        const review = await runLoop(model, { ...job, prompt: prefix + lensPrompt(lens) });
+        const review = await runLoop(model, { ...job, tools, prompt: opening + change.text + lensPrompt(lens) });
         const cited = await withRealCitations(review, root, changedFiles(input.diff));
         reviews.push({ ...cited, lens, part: isWhole ? undefined : number });
       }

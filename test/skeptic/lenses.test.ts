@@ -24,6 +24,12 @@ test('the four lenses differ only in how the prompt ends', async () => {
   expect(promptOf(requests[0])).not.toContain('only one part');
 });
 
+test('a file that the prompt holds is not sent again', async () => {
+  const diff = '--- a/average.js\n+++ b/average.js\n@@ -2 +2 @@\n+return sum / list.length;\n';
+  const { requests } = await challenge([calls(['read_file', { path: './average.js' }]), submits(satisfied)], { diff });
+  expect(JSON.stringify(requests[1]).match(/1: const sum|shown above/g)).toEqual(['1: const sum', 'shown above']);
+});
+
 test('one lens without a valid review fails the whole', async () => {
   const { result, text } = await challenge([submits(satisfied), submits(satisfied), says('Fine.')], {}, ALL_LENSES);
   expect(result.isError).toBe(true);

@@ -7,6 +7,8 @@ import type { Call, Signature } from './tool.ts';
 export interface Turn {
   step: number;
   text: string;
+  /** The reply, if it was nothing but calls in JSON. Echoed to the letter, it is already in the server's cache. */
+  json?: string;
   calls: (Call & { result: string; failed?: boolean })[];
   note?: string;
 }
@@ -74,8 +76,11 @@ export function askForJson(script: Script): Question {
     'Each reply of yours is one JSON object and nothing else: {"tool": NAME, "input": {...}}. The tools and their input:',
     ...script.tools.map(({ name, description, input }) => `- ${name}: ${description} ${sketch(schemaOf(input))}`),
   ];
-  const messagesOf = ({ text, calls, note }: Turn) => [
-    said('assistant', calls.map(({ name, input }) => JSON.stringify({ tool: name, input })).join('\n') || text || '…'),
+  const messagesOf = ({ text, json, calls, note }: Turn) => [
+    said(
+      'assistant',
+      json || calls.map(({ name, input }) => JSON.stringify({ tool: name, input })).join('\n') || text || '…',
+    ),
     said('user', [...calls.map(({ name, result }) => `${name} gave:\n${result}`), note].filter(Boolean).join('\n\n')),
   ];
   const forms = offered(script).map(({ name, input }) => schemaOf(z.object({ tool: z.literal(name), input })));

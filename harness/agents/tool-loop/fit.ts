@@ -25,6 +25,7 @@ export function fitted(script: Script, pose: (script: Script) => Question, windo
   const [last] = turns;
   if (last && size() > room) {
     const share = Math.max(SHORTEST_RESULT, (room - opening) / 2 / (last.calls.length + 1));
+    last.json = undefined;
     last.text = clip(last.text, share);
     for (const call of last.calls) {
       call.result = clip(call.result, share);

@@ -45,6 +45,7 @@ export async function runLoop<T>(model: Model, { system, prompt, tools, ending, 
 
     if (work.length > 0 && work.length === reply.calls.length) {
       invalid = 0;
+      if (reply.text.startsWith('{') && completion.calls.length === 0) turn.json = reply.text;
       repeated = turn.calls.every((call) => isRepeat(call, script.turns)) ? repeated + 1 : 0;
     } else {
       const hasFailed = turn.calls.some(({ failed }) => failed);

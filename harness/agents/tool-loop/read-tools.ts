@@ -1,3 +1,4 @@
+import { relative } from 'node:path';
 import * as z from 'zod';
 import { sizeOf } from '../model-server/context-window.ts';
 import { search } from './search.ts';
@@ -8,17 +9,20 @@ const MAX_LINE_CHARS = 400;
 
 export const numbered = (lines: string[]): string[] => lines.map((line, index) => `${index + 1}: ${line}`);
 
-export function readTools(root: string): Tool[] {
+/** `shown` lists the files that the prompt already holds, which are not paid for twice. */
+export function readTools(root: string, shown: string[] = []): Tool[] {
   return [
     tool({
       name: 'read_file',
       description: 'Read a text file, with line numbers.',
       input: z.object({ path: z.string(), from_line: z.coerce.number().int().min(1).nullish() }),
       async run({ path, from_line }, room) {
-        const lines = await readLines(await confine(root, path));
+        const file = await confine(root, path);
+        if (shown.includes(relative(root, file))) return `All of ${path} is shown above, after the diff.`;
+        const lines = await readLines(file);
         if (!lines) throw new Error(`${path} is not a text file, or is too large to read.`);
         const first = from_line ?? 1;
-        const hint = (shown: number) => `The file has ${lines.length} lines; continue from_line ${first + shown}.`;
+        const hint = (count: number) => `The file has ${lines.length} lines; continue from_line ${first + count}.`;
         return (await bounded(numbered(lines).slice(first - 1), room, hint)) || `${path} has ${lines.length} lines.`;
       },
     }),
@@ -29,7 +33,7 @@ export function readTools(root: string): Tool[] {
       async run({ path }, room) {
         const entries = await listFolder(await confine(root, path ?? '.'));
         const names = entries.map((entry) => (entry.isDirectory() ? `${entry.name}/` : entry.name));
-        const hint = (shown: number) => `${names.length - shown} more entries.`;
+        const hint = (count: number) => `${names.length - count} more entries.`;
         return (await bounded(names, room, hint)) || 'The folder is empty.';
       },
     }),
