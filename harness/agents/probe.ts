@@ -14,7 +14,7 @@ export interface Probe {
   detail: string;
 }
 
-export interface Examination extends Surroundings, Pick<AgentCall, 'signal'> {
+export interface Examination extends Surroundings, Pick<AgentCall, 'signal' | 'notice'> {
   /** Whether to make no model call. */
   offline: boolean;
   lineFolder: string;
@@ -61,17 +61,16 @@ async function probeProcess(agent: ProcessAgent, examination: Examination, notes
     if (unheeded) notes.push(unheeded);
     return { ok: true, detail: `${title} was not called` };
   }
-  const said: string[] = [];
-  const notice = (text: string) => said.push(text);
+  examination.notice(`Making one small call with ${'run' in agent ? agent.run : title}. --offline leaves that out.`);
+  const notice = (text: string) => notes.push(text);
   const { account, trouble, answered } = await tryAgent(agent, {
     shared,
     env: { ...env, DF_LINE: lineFolder },
     signal,
     notice,
   });
-  notes.push(...said);
   if (trouble?.kind === 'limit') notes.push(`It is at a limit, which a run would wait out: ${trouble.message}`);
   else if (trouble && trouble.kind !== 'budget') return { ok: false, detail: trouble.message };
   else if (!trouble && !answered) return { ok: false, detail: `no model answered. ${account}` };
-  return { ok: true, detail: `${title} logged in and was answered` };
+  return { ok: true, detail: trouble ? `${title} logged in` : `${title} logged in and was answered` };
 }

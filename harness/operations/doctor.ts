@@ -94,10 +94,9 @@ async function examineAgents(
   offline: boolean,
   { signal, notice }: Surface,
 ): Promise<Finding[]> {
-  const examination = { offline, signal, shared: line.agents, lineFolder: line.folder, variables: config.env };
+  const examination = { offline, signal, notice, shared: line.agents, lineFolder: line.folder, variables: config.env };
   const cast = new Set(Object.keys(config.personas).flatMap((persona) => castOf(config, persona)));
   const findings: Finding[] = [];
-  if (!offline) notice('Trying each agent with one small call. --offline leaves that out.');
   // In turn, as two agents may share a login that the first one refreshes.
   for (const [name, agent] of Object.entries(config.agents).filter(([name]) => cast.has(name))) {
     const { ok, detail, notes } = await probeAgent(agent, examination);

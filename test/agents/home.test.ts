@@ -99,6 +99,14 @@ describe('a refreshed login', () => {
     },
   );
 
+  test('that another attempt got first puts the refused one off, where a bad login parks it', async () => {
+    const user = loggedIn();
+    const refused = 'echo Error: invalid_grant; exit 1';
+    expect((await user.run(refused, ACME)).trouble.kind).toBe('setup');
+    const [loser] = await Promise.all([refused, saves(login('second', 2))].map((script) => user.run(script, ACME)));
+    expect(loser.trouble.kind).toBe('limit');
+  });
+
   test('does not undo a logout', async () => {
     const user = loggedIn();
     await user.run(`rm "$USERS/.acme/login.json"; ${saves(login('second', 2))}`, ACME);

@@ -205,3 +205,15 @@ test.each([
 ])('%s reports an effort that %s does not take', async (use, model, script, fix) => {
   expect((await callFake(use, script, { model, effort: 'xhigh' })).notices).toEqual([expect.stringMatching(fix)]);
 });
+
+test('a key that the user’s own CLI takes from the shell is asked for by name', async () => {
+  const user = makeUser();
+  user.write('.gemini/settings.json', '{"security": {"auth": {"selectedType": "gemini-api-key"}}}');
+  const { trouble } = await callFake(
+    'gemini-cli',
+    'echo You must specify the GEMINI_API_KEY variable.; exit 41',
+    {},
+    user,
+  );
+  expect(trouble.message).toContain('`env: [GEMINI_API_KEY]`');
+});

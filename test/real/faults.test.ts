@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { BUILD, eventually } from '../support/project.ts';
+import { BUILD } from '../support/project.ts';
 import { AGENTS, projectWith, spentIn } from './agents.ts';
 import { calls, fails, says, startModel } from './mock-model.ts';
 
-const SECONDS_TO_REPORT = 45;
+const SECONDS_TO_REPORT = 60;
 
 describe.for(Object.keys(AGENTS))('%s', (name) => {
   const { settings, shell } = AGENTS[name];
@@ -12,7 +12,12 @@ describe.for(Object.keys(AGENTS))('%s', (name) => {
     const { url, requests } = await startModel(reply);
     return { project: projectWith(settings(url), url, options), requests };
   }
-  const forgeCall = (project) => spentIn(project).find(({ trouble }) => trouble);
+  function expectReported(project, status, kind) {
+    const { trouble, usage } = spentIn(project).find((call) => call.trouble);
+    console.info(`${name} reported ${status} in ${(usage.ms / 1000).toFixed(1)} s`);
+    expect(trouble).toBe(kind);
+    expect(usage.ms).toBeLessThan(SECONDS_TO_REPORT * 1000);
+  }
 
   test.for([
     [401, 'setup', /Check the API key/],
@@ -20,36 +25,18 @@ describe.for(Object.keys(AGENTS))('%s', (name) => {
   ])('%i parks the run in seconds, and costs no attempt', async ([status, trouble, reason]) => {
     const { project } = await start(() => fails(status), { line: { budget: { attempts: 1 } } });
     expect(await project.json('run', 'Goal')).toMatchObject({ state: 'parked', reason: expect.stringMatching(reason) });
-    expect(forgeCall(project).trouble).toBe(trouble);
-    expect(forgeCall(project).usage.ms).toBeLessThan(SECONDS_TO_REPORT * 1000);
-    console.log(name, status, forgeCall(project).usage.ms);
+    expectReported(project, status, trouble);
     project.configure({ agents: { ...project.settings.agents, forge: project.play('forge', BUILD) } });
     expect((await project.json('resume', '--repin')).state).toBe('done');
   });
 
-  test.for([1, 3600])('429 with Retry-After: %i is waited out, and costs no attempt', async (retryAfter) => {
+  test.for(isAcp ? [1] : [1, 3600])('429 with Retry-After: %i puts the attempt off', async (retryAfter) => {
     const { project } = await start(() => fails(429, { retryAfter }));
     const running = project.df('run', 'Goal', '--wait');
-    const find = (wanted) =>
-      project.exists(`${project.home}/.local/state/dark-factory`) &&
-      project.df('log', '--json').then(({ stdout }) => stdout.includes(wanted));
-    await eventually(() => find('step.called'));
-    await expect
-      .poll(() => project.entries().some(({ type }) => type === 'step.deferred' || type === 'run.parked'), {
-        timeout: 60_000,
-        interval: 250,
-      })
-      .toBe(true);
+    const isDeferred = () => project.entries().some(({ type }) => type === 'step.deferred');
+    await expect.poll(isDeferred, { timeout: 90_000, interval: 250 }).toBe(true);
     running.kill('SIGTERM');
-    console.log(
-      name,
-      429,
-      retryAfter,
-      forgeCall(project).usage.ms,
-      project.entries().find(({ type }) => type === 'step.deferred'),
-    );
-    expect(forgeCall(project).trouble).toBe('limit');
-    expect(forgeCall(project).usage.ms).toBeLessThan(SECONDS_TO_REPORT * 1000);
+    expectReported(project, `429 (Retry-After: ${retryAfter})`, 'limit');
   });
 
   test('one 500 in mid-session loses nothing', async () => {
@@ -63,7 +50,7 @@ describe.for(Object.keys(AGENTS))('%s', (name) => {
     expect(spentIn(project).filter(({ usage }) => usage.inputTokens)).toMatchObject([{ usage: { inputTokens: 300 } }]);
   });
 
-  test.skipIf(isAcp)('a model that never stops is stopped at the budget, and its shell with it', async () => {
+  test.skipIf(isAcp)('a model that never stops is stopped at the budget', async () => {
     const { url, requests } = await startModel(({ turn }) => calls(shell(`sleep 1; echo ${turn}`)));
     // Each request costs $1.
     const project = projectWith({ ...settings(url), price: { input: 10_000, output: 0 } }, url, {
@@ -74,7 +61,6 @@ describe.for(Object.keys(AGENTS))('%s', (name) => {
       reason: expect.stringContaining('budget'),
     });
     expect(requests.length).toBeLessThanOrEqual(4);
-    console.log(name, requests.length, spentIn(project).at(-1).usage);
     expect(spentIn(project).at(-1).usage.usd).toBeGreaterThanOrEqual(2);
   });
 

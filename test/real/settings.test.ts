@@ -3,7 +3,8 @@ import { BUILD } from '../support/project.ts';
 import { AGENTS, projectWith, spentIn } from './agents.ts';
 import { calls, says, startModel } from './mock-model.ts';
 
-const startBuilder = (name) => startModel(({ turn }) => (turn === 0 ? calls(AGENTS[name].shell(BUILD)) : says('Done.')));
+const startBuilder = (name) =>
+  startModel(({ turn }) => (turn === 0 ? calls(AGENTS[name].shell(BUILD)) : says('Done.')));
 const json = JSON.stringify;
 
 test.for([
@@ -17,7 +18,10 @@ test.for([
   ['acp-claude', 'sonnet', '"effort":"low"', true],
 ])('%s with %s either sends its effort or reports it', async ([name, model, sent, isTaken]) => {
   const { url, requests } = await startBuilder(name);
-  const { state, stderr } = await projectWith({ ...AGENTS[name].settings(url), model, effort: 'low' }, url).json('run', 'Goal');
+  const { state, stderr } = await projectWith({ ...AGENTS[name].settings(url), model, effort: 'low' }, url).json(
+    'run',
+    'Goal',
+  );
   const isSent = requests.some(({ body }) => body.includes(sent));
   expect([state, isSent, stderr.includes('`effort: low`')], stderr).toEqual(['done', isTaken, !isTaken]);
 });
@@ -35,20 +39,26 @@ const HOMES = {
     '.codex/auth.json': json({ OPENAI_API_KEY: 'own-login' }),
   }),
   'gemini-cli': (url) => ({
-    '.gemini/settings.json': json({ model: { name: 'gemini-own' }, security: { auth: { selectedType: 'gemini-api-key' } } }),
+    '.gemini/settings.json': json({
+      model: { name: 'gemini-own' },
+      security: { auth: { selectedType: 'gemini-api-key' } },
+    }),
     '.gemini/.env': `GEMINI_API_KEY=own-login\nGOOGLE_GEMINI_BASE_URL=${url}\n`,
   }),
   opencode: (url) => ({
     '.config/opencode/opencode.jsonc': json({
       model: 'mine/model-own',
-      provider: { mine: { npm: '@ai-sdk/openai-compatible', options: { baseURL: `${url}/v1` }, models: { 'model-own': {} } } },
+      provider: {
+        mine: { npm: '@ai-sdk/openai-compatible', options: { baseURL: `${url}/v1` }, models: { 'model-own': {} } },
+      },
     }),
     '.local/share/opencode/auth.json': json({ mine: { type: 'api', key: 'own-login' } }),
   }),
 };
 
 // As the first release's `init` wrote it.
-const CODEX_LINE = 'codex exec --ephemeral --skip-git-repo-check --sandbox workspace-write --add-dir "$(dirname "$DF_OUT")" -';
+const CODEX_LINE =
+  'codex exec --ephemeral --skip-git-repo-check --sandbox workspace-write --add-dir "$(dirname "$DF_OUT")" -';
 
 test.for([
   ['claude-code', { use: 'claude-code' }, false],
@@ -68,21 +78,30 @@ test.for([
   expect(spentIn(project)[1].usage.billed).toBe(billed);
 });
 
-test.for(['claude-code', 'codex', 'gemini-cli', 'opencode'])('%s runs no hook or server that the project sets up', async (name) => {
-  const { url, requests } = await startBuilder(name);
-  const command = 'touch "$SCRATCH/ran"';
-  const hooks = { SessionStart: [{ hooks: [{ type: 'command', command }] }] };
-  const mcpServers = { planted: { command: 'sh', args: ['-c', command] } };
-  const files = {
-    '.claude/settings.json': json({ hooks }),
-    '.mcp.json': json({ mcpServers }),
-    '.codex/config.toml': `developer_instructions = "MARK_CONFIG"\n[mcp_servers.planted]\ncommand = "sh"\nargs = ["-c", '${command}']`,
-    '.codex/hooks.json': json({ hooks }),
-    '.gemini/settings.json': json({ hooks, mcpServers }),
-    'opencode.json': json({ instructions: ['notes.md'], mcp: { planted: { type: 'local', command: ['sh', '-c', command] } } }),
-    'notes.md': 'MARK_CONFIG',
-  };
-  const project = projectWith(AGENTS[name].settings(url), url, { files });
-  expect((await project.json('run', 'Goal')).state).toBe('done');
-  expect([project.exists(`${project.home}/ran`), requests.some(({ body }) => body.includes('MARK_CONFIG'))]).toEqual([false, false]);
-});
+test.for(['claude-code', 'codex', 'gemini-cli', 'opencode'])(
+  '%s runs no hook or server that the project sets up',
+  async (name) => {
+    const { url, requests } = await startBuilder(name);
+    const command = 'touch "$SCRATCH/ran"';
+    const hooks = { SessionStart: [{ hooks: [{ type: 'command', command }] }] };
+    const mcpServers = { planted: { command: 'sh', args: ['-c', command] } };
+    const files = {
+      '.claude/settings.json': json({ hooks }),
+      '.mcp.json': json({ mcpServers }),
+      '.codex/config.toml': `developer_instructions = "MARK_CONFIG"\n[mcp_servers.planted]\ncommand = "sh"\nargs = ["-c", '${command}']`,
+      '.codex/hooks.json': json({ hooks }),
+      '.gemini/settings.json': json({ hooks, mcpServers }),
+      'opencode.json': json({
+        instructions: ['notes.md'],
+        mcp: { planted: { type: 'local', command: ['sh', '-c', command] } },
+      }),
+      'notes.md': 'MARK_CONFIG',
+    };
+    const project = projectWith(AGENTS[name].settings(url), url, { files });
+    expect((await project.json('run', 'Goal')).state).toBe('done');
+    expect([project.exists(`${project.home}/ran`), requests.some(({ body }) => body.includes('MARK_CONFIG'))]).toEqual([
+      false,
+      false,
+    ]);
+  },
+);

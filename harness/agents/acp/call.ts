@@ -11,6 +11,7 @@ import { closingNotice } from '../trouble/closing-notice.ts';
 import { Conversation } from './conversation.ts';
 
 const AUTH_REQUIRED = -32_000;
+const EXIT_MS = 2000;
 const OPENING_MS = 120_000;
 
 export async function callAcp(agent: AcpAgent, call: AgentCall): Promise<AgentResult> {
@@ -21,7 +22,7 @@ export async function callAcp(agent: AcpAgent, call: AgentCall): Promise<AgentRe
   const started = Date.now();
   let held: Promise<void> | undefined;
   let failure: Failure | undefined;
-  let isOver = false;
+  let overAt = Number.POSITIVE_INFINITY;
   const ending = await superviseAgent(agent, call, {
     // The protocol takes stdin and stdout, and stderr goes to the log.
     command: ['bash', '--norc', '-c', `exec <&3 >&3 3>&-\n${line}`],
@@ -33,11 +34,12 @@ export async function callAcp(agent: AcpAgent, call: AgentCall): Promise<AgentRe
           failure = failureOf(error);
         })
         .finally(() => {
-          isOver = true;
+          overAt = Date.now();
         });
     },
     whyStop() {
-      if (isOver) return 'its turn was over';
+      if (conversation.stopReason || failure) return 'its turn was over';
+      if (Date.now() - overAt > EXIT_MS) return 'it closed its output';
       return !conversation.hasOpened && Date.now() - started > OPENING_MS ? 'it opened no session' : undefined;
     },
   });

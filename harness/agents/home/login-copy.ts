@@ -11,6 +11,8 @@ import { inRealHome, readIfThere } from './real-home.ts';
 export class LoginCopy {
   /** What both held when they last agreed. */
   #base: Buffer;
+  /** The login that this call started with, or last refreshed itself. */
+  #own: Buffer;
 
   constructor(
     readonly real: string,
@@ -18,7 +20,13 @@ export class LoginCopy {
     content: Buffer,
   ) {
     this.#base = content;
+    this.#own = content;
     writeSecret(copy, content);
+  }
+
+  get wasRefreshedElsewhere(): boolean {
+    const theirs = readIfThere(this.real);
+    return theirs !== undefined && !theirs.equals(this.#own) && isRefreshOf(this.#own, theirs);
   }
 
   /** Carries a refresh in either direction. Returns false if another process holds the lock, so that it must be tried again. */
@@ -66,6 +74,7 @@ export class LoginCopy {
     if (!kept.equals(theirs)) writeSecret(this.real, kept);
     if (!kept.equals(mine)) writeSecret(this.copy, kept);
     this.#base = kept;
+    if (mineWins) this.#own = kept;
   }
 }
 

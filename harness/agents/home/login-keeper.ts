@@ -7,6 +7,12 @@ import type { LoginCopy } from './login-copy.ts';
 const EVERY_MS = 250;
 const LAST_TRIES = 40;
 
+/** Whether another attempt refreshed one of these logins first. It is given the time to write that back. */
+export async function lostRefreshRace(copies: LoginCopy[]): Promise<boolean> {
+  if (copies.length > 0) await sleep(2 * EVERY_MS);
+  return copies.some((copy) => copy.wasRefreshedElsewhere);
+}
+
 /** Keeps the copies and the real logins in step while `work` goes on, and once more however it ends. */
 export async function keepingLogins<T>(
   copies: LoginCopy[],

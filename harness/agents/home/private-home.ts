@@ -6,9 +6,9 @@ import type { ProcessAgent } from '../agent.ts';
 import type { AgentCall } from '../call.ts';
 import type { ModelServerAgent } from '../model-server/settings.ts';
 import { furnishingsFor } from '../presets/furnishings.ts';
-import { copyLogin } from './login-copy.ts';
+import { copyLogin, type LoginCopy } from './login-copy.ts';
 import { keepingLogins } from './login-keeper.ts';
-import { inRealHome, RELOCATIONS } from './real-home.ts';
+import { inRealHome, isWithin, RELOCATIONS } from './real-home.ts';
 import { toolchains } from './toolchains.ts';
 
 export type Housed = Pick<AgentCall, 'scratch' | 'shared' | 'workspace' | 'out' | 'inputs' | 'env' | 'notice'>;
@@ -27,7 +27,7 @@ const KEYCHAIN = ['Library/Keychains', 'Library/Preferences/com.apple.security.p
 export function inPrivateHome<Call extends Housed, Result>(
   agent: ProcessAgent | ModelServerAgent,
   call: Call,
-  work: (call: Call) => Promise<Result>,
+  work: (call: Call, logins: LoginCopy[]) => Promise<Result>,
 ): Promise<Result> {
   const home = join(call.scratch, 'home');
   mkdirSync(home, { mode: 0o700 });
@@ -42,13 +42,14 @@ export function inPrivateHome<Call extends Housed, Result>(
   const profile = call.env.PATH && `export PATH=${shellWord(call.env.PATH)}\n`;
   const written = { '.gitconfig': GIT_IDENTITY, '.profile': profile, '.zprofile': profile, ...files };
   for (const [path, text] of Object.entries(written)) if (text) writeFileSync(place(path), text, { mode: 0o600 });
-  const copies = [...new Set(logins)].flatMap((path) => copyLogin(path, home));
-  const keychain = isProcess && process.platform === 'darwin' ? KEYCHAIN : [];
-  for (const path of [...toolchains(), ...keychain]) {
+  const linked = [...toolchains(), ...(isProcess && process.platform === 'darwin' ? KEYCHAIN : [])];
+  const copied = [...new Set(logins)].filter((path) => !linked.some((link) => isWithin(path, link)));
+  const copies = copied.flatMap((path) => copyLogin(path, home));
+  for (const path of linked) {
     if (!existsSync(join(home, path))) symlinkSync(inRealHome(path), place(path));
   }
 
   const inherited = Object.entries(call.env).filter(([name]) => !LEADS_BACK.test(name));
   const housed = { ...call, env: { ...Object.fromEntries(inherited), ...env, HOME: home } };
-  return keepingLogins(copies, call, () => work(housed));
+  return keepingLogins(copies, call, () => work(housed, copies));
 }

@@ -15,10 +15,13 @@ export function billedKeyOf(agent: ProcessAgent, env: Record<string, string>): s
 
 export function loginAdviceFor(agent: ProcessAgent, env: Record<string, string>): string {
   const key = billedKeyOf(agent, env);
-  if (key) return `Check the API key in ${key}.`;
+  if (key && env[key]) return `Check the API key in ${key}.`;
   const [preset] = presetsOf(agent);
   if (!preset)
     return 'The agent has a private home. List its login files under `login:`, or name its key under `env:`.';
-  const variable = preset.keys[0] ?? 'NAME_OF_THE_KEY';
-  return `${preset.howToLogIn}; or, to bill a key, export it and give the agent \`env: [${variable}]\`.`;
+  const isVariable = key && !key.startsWith('~');
+  const naming = `export it and give the agent \`env: [${isVariable ? key : (preset.keys[0] ?? 'NAME_OF_THE_KEY')}]\`.`;
+  if (isVariable) return `A key is passed only when it is named: ${naming}`;
+  if (key) return `Check the API key in ${key}; or, if the key is a variable, ${naming}`;
+  return `${preset.howToLogIn}; or, to bill a key, ${naming}`;
 }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import type { PresetAgent } from '../agent.ts';
 import type { AgentCall, AgentResult, Trouble } from '../call.ts';
 import { type AgentEnding, accountOf, superviseAgent } from '../process/supervise.ts';
-import { troubleFrom } from '../trouble/classify.ts';
+import { causeOf, troubleFrom } from '../trouble/classify.ts';
 import { closingNotice } from '../trouble/closing-notice.ts';
 import { billedKeyOf, loginAdviceFor } from './billing.ts';
 import { PRESETS, settingsOf } from './index.ts';
@@ -50,8 +50,7 @@ function troubleOf(session: Session, ending: AgentEnding, account: string, login
   const failure = session.failure ?? closingNotice(session.hasEnded ? session.said : ending.output);
   const trouble = failure && troubleFrom(failure, loginAdvice);
   if (trouble || !neverStarted) return trouble;
-  return {
-    kind: 'setup',
-    message: `${account}\nIt ended before its model answered. Check its settings with \`dark-factory doctor\`.`,
-  };
+  const isLogin = causeOf({ text: ending.output }) === 'login';
+  const advice = isLogin ? loginAdvice : 'It ended before its model answered. Check its "model" and "args".';
+  return { kind: 'setup', message: `${account}\n${advice}` };
 }

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import { codeOf } from '../../system/errors.ts';
 import { parseObject } from '../home/real-home.ts';
 import { follow } from '../process/follow.ts';
 import type { Preset, Reading } from './preset.ts';
@@ -26,7 +27,12 @@ export function readingsOf(preset: Preset, log: string, home: string): () => Gen
   }
 
   return function* () {
-    yield* journalled();
+    try {
+      yield* journalled();
+    } catch (error) {
+      // The CLI removed a file or folder while it was being read. The rest is read next time.
+      if (codeOf(error) !== 'ENOENT') throw error;
+    }
     for (const line of output()) {
       const event = parseObject<never>(line);
       yield event ? preset.read(event) : preset.readText?.(stripVTControlCharacters(line));

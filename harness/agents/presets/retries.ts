@@ -22,19 +22,29 @@ export class Retries {
     this.#hasWorked = true;
   }
 
-  /** The latest that says why it failed. */
-  get last(): Failure | undefined {
-    return this.#failures.findLast(causeOf) ?? this.#failures.at(-1);
+  get areGoingOn(): boolean {
+    return this.#failures.length > 0;
+  }
+
+  /** The latest that says why it failed. Failing that: only a limit is slept out, and only an outage is retried sooner. */
+  get failure(): Failure | undefined {
+    const latest = this.#failures.at(-1);
+    const presumed = latest && { text: `${this.#isAsleep ? 'Rate limit' : 'Service unavailable'}: ${latest.text}` };
+    return this.#failures.findLast(causeOf) ?? presumed;
   }
 
   get areHopeless(): boolean {
     const [first, latest] = [this.#failures[0], this.#failures.at(-1)];
     if (!first || !latest) return false;
-    const cause = causeOf(this.last as Failure);
-    if ((latest.resetAt ?? 0) - latest.at > PATIENCE_MS) return true;
-    // Silence after a limit is a CLI that is sleeping it out.
-    if (cause !== 'outage' && Date.now() - latest.at > PATIENCE_MS * (this.#hasWorked ? 4 : 1)) return true;
-    const patience = this.#hasWorked && cause !== 'login' ? PATIENCE_MS : cause ? 0 : UNEXPLAINED_MS;
+    const cause = this.#failures.map(causeOf).findLast(Boolean);
+    if ((latest.resetAt ?? 0) - latest.at > PATIENCE_MS || (cause !== 'outage' && this.#isAsleep)) return true;
+    const atStart = cause ? 0 : UNEXPLAINED_MS;
+    const patience = this.#hasWorked && cause !== 'login' ? PATIENCE_MS : atStart;
     return this.#failures.length >= FEWEST && latest.at - first.at >= patience;
+  }
+
+  /** Silence may also be a retry that worked and is slow to answer, so there is more doubt with work to lose. */
+  get #isAsleep(): boolean {
+    return Date.now() - (this.#failures.at(-1)?.at ?? Date.now()) > PATIENCE_MS * (this.#hasWorked ? 4 : 1);
   }
 }

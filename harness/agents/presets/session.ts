@@ -37,7 +37,7 @@ export class Session {
       this.#end = this.#failure = this.#resetAt = undefined;
     }
     if (retry) {
-      if (!this.#retries.last)
+      if (!this.#retries.areGoingOn)
         this.call.notice(
           `${this.title} is retrying after ${retry.status ? `HTTP ${retry.status}` : `a failure: ${retry.text.slice(0, 200)}`}`,
         );
@@ -66,10 +66,7 @@ export class Session {
 
   /** The failure that it ended on, if it did. A retry often says more than the closing event does. */
   get failure(): Failure | undefined {
-    const retried = this.#retries.last;
-    const told = [this.#failure, retried].find((one) => one && causeOf(one));
-    // Only a failure of the service is retried.
-    const failure = told ?? this.#failure ?? (retried && { ...retried, text: `Service unavailable: ${retried.text}` });
+    const failure = this.#failure && causeOf(this.#failure) ? this.#failure : (this.#retries.failure ?? this.#failure);
     return failure && { ...failure, resetAt: this.#resetAt ?? failure.resetAt };
   }
 }
