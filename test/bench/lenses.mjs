@@ -1,7 +1,10 @@
 // How many prompt tokens llama-server really processes for four lenses, against one.
+import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
@@ -33,10 +36,23 @@ function makeChange({ files, functions }) {
   return { snapshot, task: 'Shipping is free at the threshold, not only above it.', diff: git('diff', '--no-color') };
 }
 
+/** The server reads each prompt for real, but the reply is a scripted pass. On a CPU, writing replies takes longest. */
+async function scriptedFront(origin) {
+  const front = createServer(async (request, response) => {
+    if (request.method !== 'POST') return response.end(await (await fetch(origin + request.url)).text());
+    const body = JSON.stringify({ ...(await json(request)), stream: false, max_tokens: 1 });
+    const { usage } = await (await fetch(origin + request.url, { method: 'POST', body })).json();
+    return response.end(JSON.stringify({ usage, choices: [{ message: { content: '{"verdict":"SATISFIED"}' } }] }));
+  });
+  await once(front.listen(0, '127.0.0.1').unref(), 'listening');
+  return `http://127.0.0.1:${front.address().port}`;
+}
+
 /** Each count comes from a server of its own, so that its cache starts empty. */
 const processed = (gguf, change, lenses) =>
   withLlamaServer(gguf, async (origin) => {
-    const settings = { DF_SKEPTIC_URL: `${origin}/v1`, DF_SKEPTIC_LENSES: lenses, DF_SKEPTIC_TEMPERATURE: '0' };
+    const front = process.env.DF_BENCH_SCRIPTED ? await scriptedFront(origin) : origin;
+    const settings = { DF_SKEPTIC_URL: `${front}/v1`, DF_SKEPTIC_LENSES: lenses, DF_SKEPTIC_TEMPERATURE: '0' };
     const client = new Client({ name: 'bench', version: '1' });
     await client.connect(
       new StdioClientTransport({ command: process.execPath, args: [SKEPTIC], env: settings, stderr: 'ignore' }),

@@ -63,7 +63,7 @@ test('the Skeptic gives a review that its gate accepts, or parks', options, asyn
   assert.ok(REVIEWED.test(account) || NO_ANSWER.test(account), account);
 });
 
-test('a diff that takes more tokens than its size suggests is split again', options, async (context) => {
+test('a diff of more tokens than the context holds is reviewed in parts', options, async (context) => {
   const setup = {
     settings: { lenses: 'hawk', steps: 1 },
     flags: ['--ctx-size', '4096'],

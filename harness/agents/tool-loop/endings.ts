@@ -33,12 +33,15 @@ function ending<Input>(
   };
 }
 
+// Advertised but not enforced: it stops a weak model's rambling where the server holds it to the schema.
+const upTo = (maxLength: number, description: string) => z.string().meta({ maxLength, description });
+
 export const briefingEnding = ending(
   'submit_briefing',
   z.object({
-    summary: z.string().describe('what changed and why, or what stopped you'),
+    summary: upTo(1500, 'what changed and why, or what stopped you'),
     status: z.enum(briefingSchema.shape.status.options),
-    dispute: z.array(z.string().describe('the id of a finding whose repro is wrong')).nullish(),
+    dispute: z.array(upTo(12, 'the id of a finding whose repro is wrong')).nullish(),
   }),
   ({ summary, ...fields }) => joinFrontMatter(fields, summary),
   parseBriefing,
@@ -49,11 +52,11 @@ const task = z.object({
     .string()
     .regex(/^T[0-9]+$/)
     .describe('T1, T2 and so on'),
-  title: z.string(),
-  accept: z.string().describe('what must be true once it is built'),
-  check: z.string().nullish().describe('a command that exits 0 once it is built'),
-  needs: z.array(z.string().describe('the id of an earlier task')).nullish(),
-  files: z.array(z.string().describe('a path or glob that it changes')).nullish(),
+  title: upTo(120, 'one line'),
+  accept: upTo(600, 'what must be true once it is built'),
+  check: upTo(300, 'a command that exits 0 once it is built').nullish(),
+  needs: z.array(upTo(12, 'the id of an earlier task')).nullish(),
+  files: z.array(upTo(200, 'a path or glob that it changes')).nullish(),
   priority: z.int().nullish(),
   flags: z.array(z.enum(taskFlagSchema.options)).nullish(),
 });
