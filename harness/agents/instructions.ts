@@ -8,6 +8,7 @@ const ROOT_FILES = ['AGENTS.md', 'CLAUDE.md', '.claude/CLAUDE.md', 'GEMINI.md', 
 const LOADED_BY_AGENTS = new RegExp(
   `(^|/)(${[
     String.raw`(AGENTS|AGENTS\.override|CLAUDE|CLAUDE\.local|GEMINI)\.md$`,
+    String.raw`(?<=/)CONTEXT\.md$`,
     String.raw`\.(claude|codex|gemini|opencode|agents|cursor)(/|$)`,
     String.raw`(\.geminiignore|\.cursorrules|\.mcp\.json|opencode\.jsonc?)$`,
     String.raw`\.github/(copilot-instructions\.md$|instructions(/|$))`,

@@ -4,6 +4,8 @@ import { rmSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { CASES } from './cases.mjs';
 import { environmentIn, makeHome } from './fixture.mjs';
+import { benchLenses } from './lenses.mjs';
+import { benchReuse } from './reuse.mjs';
 
 const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
 
@@ -15,11 +17,11 @@ function time(args, { cwd, env, exit = 0 }) {
   return elapsed;
 }
 
-const wanted = process.argv.slice(2);
+const isWanted = (name) => process.argv.slice(2).every((word) => name.includes(word));
 console.log(`Node ${process.version}, ${cpus().length} cores, ${cpus()[0].model}. Medians; F is \`node -e 0\`.\n`);
 console.log(`${'Case'.padEnd(50)}${'ms'.padStart(8)}${'F ms'.padStart(7)}${'F'.padStart(8)}  Target`);
 for (const { name, target, rounds = 15, prepare } of CASES) {
-  if (!wanted.every((word) => name.includes(word))) continue;
+  if (!isWanted(name)) continue;
   const home = makeHome();
   try {
     const env = environmentIn(home);
@@ -42,4 +44,13 @@ for (const { name, target, rounds = 15, prepare } of CASES) {
   } finally {
     rmSync(home, { recursive: true, force: true });
   }
+}
+
+if (isWanted('reuse')) await benchReuse();
+if (isWanted('lenses')) {
+  const { skipped, ok, rows } = await benchLenses();
+  console.log(
+    `\nPrompt tokens for four lenses against one: ${skipped ? `skipped. ${skipped}` : `target 1.5 ${ok ? 'met' : 'MISSED'}`}`,
+  );
+  if (rows) console.table(rows);
 }

@@ -23,7 +23,10 @@ interface Errand {
   request: { name: string; arguments: Record<string, unknown> };
 }
 
+const isBilled = ({ key_env, price }: ModelServerAgent) => Boolean(key_env || price?.input || price?.output);
+
 export async function callModelServer(agent: ModelServerAgent, call: AgentCall): Promise<AgentResult> {
+  if (isBilled(agent) && call.usdLeft <= 0) return { account: '', trouble: { kind: 'budget' } };
   const endpoint = endpointOf(agent);
   let trouble: Trouble & { message: string };
   try {
@@ -75,12 +78,11 @@ function assignment(agent: ModelServerAgent, call: AgentCall): Errand {
 const groupsFolder = ({ groups, scratch }: AgentCall) => (groups ? dirname(groups) : join(scratch, 'groups'));
 
 async function runErrand({ program, env, request }: Errand, agent: ModelServerAgent, call: AgentCall) {
-  const billed = Boolean(agent.key_env || agent.price?.input || agent.price?.output);
   const client = new Client({ name: 'dark-factory', version: '1' });
   client.setNotificationHandler(LoggingMessageNotificationSchema, ({ params }) => {
     const report = params.data as Report;
     if ('notice' in report) call.notice(report.notice);
-    else call.meter({ ...report.usage, billed });
+    else call.meter({ ...report.usage, billed: isBilled(agent) });
   });
   const stderr = openSync(call.log, 'w');
   try {

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
+import { defaultSettingsMiddleware, wrapLanguageModel } from 'ai';
 import { type Completion, emptyCompletion, type Request, readStream, type Usage } from './completion.ts';
 import { ContextWindow, sizeOf } from './context-window.ts';
 import { discover, type Served } from './discover.ts';
@@ -63,7 +64,7 @@ export class Model {
     this.observer = observer;
     this.window = new ContextWindow(served.context, endpoint.max_tokens);
     if (endpoint.tools ? endpoint.tools === 'json' : served.callsTools === false) this.lacks.add('tools');
-    this.chat = createOpenAICompatible({
+    const model = createOpenAICompatible({
       name: 'server',
       baseURL: endpoint.url,
       apiKey: endpoint.api_key,
@@ -72,6 +73,9 @@ export class Model {
       supportsStructuredOutputs: true,
       transformRequestBody: (body) => this.adapt(body),
     }).chatModel(served.model);
+    const { temperature, top_p: topP, seed } = endpoint;
+    const settings = { temperature, topP, seed, providerOptions: { server: { strictJsonSchema: false } } };
+    this.chat = wrapLanguageModel({ model, middleware: defaultSettingsMiddleware({ settings }) });
   }
 
   /** `pose` is called again for each try, as the window and the server's known lacks may have changed. */
@@ -126,14 +130,12 @@ export class Model {
   }
 
   private async request(question: Question): Promise<Completion> {
-    const { temperature, top_p: topP, seed } = this.endpoint;
     const maxOutputTokens = this.window.replyTokens;
     const completion = emptyCompletion();
     try {
       const { stream } = await this.chat.doStream({
         ...question,
-        ...{ temperature, topP, seed, maxOutputTokens },
-        providerOptions: { server: { strictJsonSchema: false } },
+        maxOutputTokens,
         abortSignal: this.observer.signal,
       });
       await readStream(stream, completion, maxOutputTokens);
