@@ -27,6 +27,8 @@ export interface AgentCall extends Supervision {
   notice(text: string): void;
   /** Reports the call's totals so far. Call it early and often: a call that is cut short is charged the last report. */
   meter(totals: Metered): void;
+  /** Whether the run is still within its caps, given all that has been metered. Ask before each request, if you can. */
+  mayGoOn(): Promise<boolean>;
   /** Has `stop` called once the run has nothing left to do for now. */
   afterwards(stop: () => Promise<void>): void;
 }
@@ -42,14 +44,18 @@ export interface Metered {
   outputTokens?: number;
   /** Only a cost that the agent knows. Otherwise the tokens are priced for it. */
   usd?: number;
+  /** The tokens were worked out from the size of the text, as the service gave no counts. */
+  estimated?: boolean;
   /** The model that really answered, if the agent says. */
   model?: string;
 }
 
-/** Why an agent could not do its work, through no fault of that work. It costs no attempt. */
+/** Why an agent could not do its work, through no fault of that work. */
 export type Trouble =
-  /** Only the operator can mend it: a missing program, a refused login or setting, a model that gives no answer. */
+  /** Only the operator can mend it: a missing program, or a refused login or setting. */
   | { kind: 'setup'; message: string }
+  /** The model is too weak or too small for this step. A later agent in the persona's list may not be. */
+  | { kind: 'unfit'; message: string }
   /** The service is failing or cannot be reached. */
   | { kind: 'outage'; message: string }
   /** A rate limit or a quota. `resetAt` is in epoch milliseconds. */

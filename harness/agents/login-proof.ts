@@ -28,6 +28,7 @@ export function tryAgent(agent: ProcessAgent, context: Pick<AgentCall, 'shared' 
       usdLeft: MOST_USD,
       signal: AbortSignal.any([context.signal, tooLong]),
       notice: context.notice,
+      mayGoOn: async () => true,
       meter({ outputTokens, usd }) {
         hasUsage ||= Boolean(outputTokens || usd);
       },

@@ -50,6 +50,7 @@ export function readAnswer(turn: Turn, path: string, account = ''): Answer | und
   const why = unreadable(path);
   if (why) return { fault: `There is no ${name} file to judge: ${why}. It must be written to ${path}.\n${account}` };
   const text = readText(path);
+  if (!text.trim()) return { fault: `The ${name} file is empty.\n${account}` };
   try {
     return normalise(turn, text);
   } catch (error) {

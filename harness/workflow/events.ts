@@ -38,6 +38,8 @@ export interface Usage {
   usd?: number;
   /** False for a subscription, whose cost is notional. */
   billed?: boolean;
+  /** The tokens were worked out from the size of the text. */
+  estimated?: boolean;
   /** The model that answered, if the agent said. */
   model?: string;
   ms?: number;

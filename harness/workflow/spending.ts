@@ -6,6 +6,7 @@ export interface Spent {
   notionalUsd: number;
   calls: number;
   unpricedCalls: number;
+  estimatedCalls: number;
   inputTokens: number;
   outputTokens: number;
   /** Tokens that were billed to a key at an unknown price. */
@@ -18,6 +19,7 @@ export const NOTHING_SPENT: Spent = {
   notionalUsd: 0,
   calls: 0,
   unpricedCalls: 0,
+  estimatedCalls: 0,
   inputTokens: 0,
   outputTokens: 0,
   unpricedTokens: 0,
@@ -35,6 +37,7 @@ function shareOf(usage?: Usage): Spent {
     notionalUsd: billed ? 0 : (usd ?? 0),
     calls: 1,
     unpricedCalls: isUnpriced ? 1 : 0,
+    estimatedCalls: usage.estimated ? 1 : 0,
     inputTokens,
     outputTokens,
     unpricedTokens: isUnpriced && billed ? inputTokens + outputTokens : 0,
@@ -70,11 +73,12 @@ export function elapsed(ms: number): string {
 }
 
 /** Such as "$0.42 billed; unknown for 2 calls". */
-export function describeCost({ billedUsd, notionalUsd, calls, unpricedCalls }: Spent): string {
+export function describeCost({ billedUsd, notionalUsd, calls, unpricedCalls, estimatedCalls }: Spent): string {
   if (unpricedCalls === calls) return 'unknown';
   const parts = [
     billedUsd > 0 && `${dollars(billedUsd)} billed`,
     notionalUsd > 0 && `${dollars(notionalUsd)} notional, on a subscription`,
+    estimatedCalls > 0 && `estimated for ${estimatedCalls} of ${calls} calls`,
     unpricedCalls > 0 && `unknown for ${unpricedCalls} of ${calls} calls`,
   ];
   return parts.filter(Boolean).join('; ') || dollars(0);

@@ -39,13 +39,18 @@ export class Meter {
 
   report = (totals: Metered): void =>
     this.#inTurn(async () => {
-      const { billed, inputTokens, cachedTokens, outputTokens, model } = totals;
-      const used = { billed, inputTokens, cachedTokens, outputTokens, model };
+      const { billed, inputTokens, cachedTokens, outputTokens, estimated, model } = totals;
+      const used = { billed, inputTokens, cachedTokens, outputTokens, estimated, model };
       // The tokens count even if pricing them throws.
       this.#usage = { ...used, usd: this.#usage.usd };
       this.#usage = { ...used, usd: await priceOf(this.agent, totals) };
       this.#check();
     });
+
+  mayGoOn = async (): Promise<boolean> => {
+    await this.#queue;
+    return !this.#reached;
+  };
 
   async close(trouble?: string): Promise<void> {
     const { run, frame } = this.turn;

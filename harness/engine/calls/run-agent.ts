@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Agent, callAgent, type InboxAgent } from '../../agents/agent.ts';
 import type { AgentCall, AgentResult, Trouble } from '../../agents/call.ts';
@@ -16,6 +16,7 @@ import type { Assignment } from './assignment.ts';
 import { Meter } from './meter.ts';
 
 type Called = Exclude<Agent, InboxAgent>;
+type Unmetered = Omit<AgentCall, 'meter' | 'mayGoOn'>;
 export type Unavailable = Exclude<Trouble, { kind: 'budget' }>;
 
 /** Calls an agent once, and records what that cost and what it left. Returns why it could not work, if it could not. */
@@ -34,19 +35,20 @@ export async function runAgent(turn: Turn, agent: Called, checkout: Checkout, gi
     for (const folder of [call.inputs, call.scratch]) remove(folder);
   }
   // An answer that has been paid for is judged, however the call ended.
-  const trouble = existsSync(call.out) ? undefined : result.trouble;
-  if (!trouble) await recordWork(turn, product, readAnswer(turn, call.out, result.account));
+  const answer = readAnswer(turn, call.out, result.account);
+  const { trouble } = result;
+  if (!trouble || (answer && 'text' in answer)) await recordWork(turn, product, answer);
   else if (trouble.kind !== 'budget') return trouble satisfies Unavailable;
   else run.append({ ...(overrunOf(run.state, run.bundle) ?? outOfMoney(run.state, run.bundle)), frame: frame.id });
   return undefined;
 }
 
-async function callWithinLimits(agent: Called, call: Omit<AgentCall, 'meter'>, meter: Meter): Promise<AgentResult> {
+async function callWithinLimits(agent: Called, call: Unmetered, meter: Meter): Promise<AgentResult> {
   const tooLong = new AbortController();
   const timer = agent.timeout && setTimeout(() => tooLong.abort(), Math.min(agent.timeout, 2 ** 31 - 1));
   try {
     const signal = AbortSignal.any([call.signal, meter.signal, tooLong.signal]);
-    return await callAgent(agent, { ...call, signal, meter: meter.report });
+    return await callAgent(agent, { ...call, signal, meter: meter.report, mayGoOn: meter.mayGoOn });
   } catch (error) {
     if (call.signal.aborted) throw error;
     if (meter.overrun) return { account: meter.overrun.reason, trouble: { kind: 'budget' } };
@@ -69,7 +71,7 @@ function layOutCall(turn: Turn, agent: Called, checkout: Checkout, given: Assign
   const prompt = join(checkout.home, 'prompt.md');
   writeFileSync(prompt, text);
 
-  const call: Omit<AgentCall, 'meter'> = {
+  const call: Unmetered = {
     prompt,
     protocol: protocolOf(turn),
     documents,

@@ -82,12 +82,20 @@ async function askInTurn(turn: Turn, players: Player[], assignment: Assignment):
     if (!trouble) return;
     const plight = trouble.kind === 'limit' ? 'has reached a limit' : 'could not do the step';
     accounts.push(`The agent "${player.name}" ${plight}. ${trouble.message}`);
-    if (trouble.kind === 'setup') throw new ExpectedError(accounts.join('\n'));
+    // Using up the attempt is what takes the step to the next rung.
+    if (trouble.kind === 'unfit' && hasHigherRung(turn))
+      return recordWork(turn, player.product, { fault: accounts.join('\n') });
+    if (trouble.kind === 'setup' || trouble.kind === 'unfit') throw new ExpectedError(accounts.join('\n'));
     if (trouble.kind === 'limit') resets.push(trouble.resetAt);
     if (index < players.length - 1) site.notice(accounts.at(-1) as string);
   }
   if (resets.length === 0) throw new ExpectedError(accounts.join('\n'));
   defer(turn, resets, accounts.join('\n'));
+}
+
+function hasHigherRung({ site, step, frame }: Turn): boolean {
+  const rungs = site.config.personas[step.persona as string]?.slice((frame.attempt?.number ?? 1) - 1);
+  return new Set(rungs).size > 1;
 }
 
 async function ask(turn: Turn, { agent, product }: Player, assignment: Assignment): Promise<Unavailable | undefined> {
