@@ -4,16 +4,16 @@ import type { Repository } from '../system/repository.ts';
 
 const ROOT_FILES = ['AGENTS.md', 'CLAUDE.md', '.claude/CLAUDE.md', 'GEMINI.md', '.github/copilot-instructions.md'];
 
-// In any folder and any case, as macOS would find them.
+// In any folder. macOS would find them in any case, too.
 const LOADED_BY_AGENTS = new RegExp(
   `(^|/)(${[
-    String.raw`(AGENTS|AGENTS\.override|CLAUDE|CLAUDE\.local|GEMINI)\.md$`,
+    String.raw`(AGENTS|AGENTS\.override|CLAUDE|CLAUDE\.local|GEMINI|QWEN|CRUSH)\.md$`,
     String.raw`(?<=/)CONTEXT\.md$`,
-    String.raw`\.(claude|codex|gemini|opencode|agents|cursor)(/|$)`,
-    String.raw`(\.geminiignore|\.cursorrules|\.mcp\.json|opencode\.jsonc?)$`,
+    String.raw`\.(claude|codex|gemini|opencode|agents|cursor|qwen|clinerules|windsurf|roo|junie)(/|$)`,
+    String.raw`(\.geminiignore|\.cursorrules|\.windsurfrules|\.goosehints|\.mcp\.json|opencode\.jsonc?)$`,
     String.raw`\.github/(copilot-instructions\.md$|instructions(/|$))`,
   ].join('|')})`,
-  'i',
+  process.platform === 'darwin' ? 'i' : '',
 );
 
 const IMPORT = /(?<=^|\s)@((?:\.{1,2}\/)*\w[\w./-]*\.\w+)/g;

@@ -56,6 +56,7 @@ const MISUSES: Record<string, string[]> = {
   'it misuses a command': [
     raw`^\S*(?:node|grep|sed|awk|git|python[\d.]*): (?:bad|invalid|unrecognized|unknown) option`,
     raw`^grep: (?:Unmatched|Invalid|Trailing)|^sed: (?:-e expression|\d+: ")|^go \S+: unknown command|is not a git command`,
+    raw`^grep: .*: Is a directory|^find: (?:.the.: No such|paths must precede|unknown predicate)|^jq: \d+ compile errors?`,
   ],
 };
 
@@ -67,6 +68,7 @@ const NO_TESTS = [
 ].join('|');
 const SOME_TESTS = /^running [1-9]|^ok\s+\S+\s+\S+$|^--- FAIL/m;
 
+const SCRIPT_RUN = /^\s*(?:node|python3?|bash|sh) +([\w./][\w./-]*\.\w+)(?:\s|$)/;
 const LIBRARY =
   /node_modules|-packages|\/lib\/python|\/\.cargo\/|\/pkg\/mod\/|^<frozen|^(?:undefined|<anonymous_script>)$/;
 
@@ -81,18 +83,31 @@ export function whyBroken({ repro, exitCode, output, isInTree }: ReproRun): stri
   const cause = causeAmong(FAULTS, isOwn) ?? causeAmong(MISUSES, () => true);
   if (cause) return cause;
   if (new RegExp(NO_TESTS, 'm').test(output) && !SOME_TESTS.test(output)) return 'it runs no test';
-  if (exitCode === 0) return undefined;
+  if (exitCode === 0) return whyToothless(repro, output);
   if ((exitCode === 126 || exitCode === 127) && !causeAmong(FAULTS, isInTree))
     return 'it names a command that cannot be run';
   // After its first command, a file may be missing because the project failed to write it.
   const [first = ''] = repro.replace(/^cd \S+ *(?:&&|;)/, '').split(/&&|[;\n]/);
+  const [, script] = SCRIPT_RUN.exec(first) ?? [];
+  if (script && !output && !LIBRARY.test(script) && !isInTree(script)) return `it runs ${script}, which does not exist`;
   const [, path] = /^(?:grep|cat|diff|head|tail|wc|cmp): (.+): No such file or directory$/m.exec(output) ?? [];
   return path && first.includes(path) ? `it reads ${path}, which does not exist` : undefined;
 }
 
-/** Tools print a file's path from wherever they stand, so its ending is all that can be compared. */
-export function amongPaths(paths: string[]): ReproRun['isInTree'] {
+/** One that could not have failed refutes nothing. */
+function whyToothless(repro: string, output: string): string | undefined {
+  if (repro.split('\n').every((line) => /^\s*(#.*|echo\b[^;&|<>$`]*)?$/.test(line)))
+    return 'it runs nothing that can fail';
+  const isUnheeded = repro.includes('console.assert') && /^Assertion failed/m.test(output);
+  return isUnheeded ? 'its assertion failed, but console.assert does not change the exit code' : undefined;
+}
+
+/** Tools print a file's path from wherever they stand, so of a relative one only the ending can be compared. */
+export function amongPaths(paths: string[], root: string): ReproRun['isInTree'] {
   return (printed) => {
+    // Node prints a module's path as a URL.
+    if (printed.startsWith('/'))
+      return paths.some((known) => [`${root}/${known}`, encodeURI(`${root}/${known}`)].includes(printed));
     const path = `/${printed.replace(/^(\.{1,2}\/)+/, '')}`;
     return paths.some((known) => path.endsWith(`/${known}`) || `/${known}`.endsWith(path));
   };

@@ -13,7 +13,13 @@ export const orEmpty = <T>(map: z.ZodType<T>) => z.preprocess((value) => value ?
 
 export const numeral = (pattern: RegExp, help: string) => z.string(help).regex(pattern, help).transform(Number);
 
-export const count = numeral(/^[1-9]\d{0,14}$/, 'must be a whole number, 1 or more.');
+const COUNT_HELP = 'must be a whole number, 1 or more.';
+
+/** Such as 5, 200_000, 32k or 2M. */
+export const count = z
+  .string(COUNT_HELP)
+  .regex(/^([1-9]\d{0,14}|[1-9]\d{0,2}(_\d{3}){1,4}|[1-9]\d{0,8}[kKmM])$/, COUNT_HELP)
+  .transform((text) => Number(text.replaceAll('_', '').replace(/k/i, 'e3').replace(/m/i, 'e6')));
 
 export const name = z
   .string()
@@ -22,10 +28,17 @@ export const name = z
 const UNIT_MS = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 const DURATION_HELP = 'must be a time above zero with its unit, such as 90s, 20m or 2h.';
 
+const SPAN = /(\d+(?:\.\d+)?) ?(ms|s|m|h|d) ?/g;
+
 export const duration = z
   .string(DURATION_HELP)
-  .regex(/^(?=.*[1-9])\d+(\.\d+)? ?(ms|s|m|h|d)$/, DURATION_HELP)
-  .transform((text) => Number.parseFloat(text) * UNIT_MS[text.replace(/[\d. ]/g, '') as keyof typeof UNIT_MS]);
+  .regex(new RegExp(`^(?=.*[1-9])(${SPAN.source})+$`), DURATION_HELP)
+  .transform((text) =>
+    [...text.matchAll(SPAN)].reduce(
+      (ms, [, amount, unit]) => ms + Number(amount) * UNIT_MS[unit as keyof typeof UNIT_MS],
+      0,
+    ),
+  );
 
 const glob = z.string().regex(/^(?!!?(\/|\.\.\/))./, 'takes paths from the top of the repository, such as src/**.');
 

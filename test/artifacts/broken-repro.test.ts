@@ -1,11 +1,11 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, expect, test } from 'vitest';
 import { amongPaths, REPRO_NAME, whyBroken } from '../../harness/artifacts/broken-repro.ts';
 
-const cwd = mkdtempSync(join(tmpdir(), 'dark-factory-repro-'));
+const cwd = realpathSync(mkdtempSync(join(tmpdir(), 'dark-factory repró-')));
 afterAll(() => rmSync(cwd, { recursive: true }));
 const FILES = {
   'lib.cjs':
@@ -14,6 +14,7 @@ const FILES = {
   'garbled.cjs': 'function (\n',
   'needy.cjs': 'require("./gone.cjs");\n',
   'lib.py': 'def typo():\n    return nowhere\n',
+  'garbled.mjs': 'function (\n',
   'garbled.py': 'def (\n',
   'script.sh': 'no-such-helper || exit 1\n',
   'typo.sh': 'ehco hello\n',
@@ -25,7 +26,7 @@ for (const [name, text] of Object.entries(FILES)) writeFileSync(join(cwd, name),
 async function verdictOn(repro) {
   const options = { cwd, reject: false, all: true, stdin: 'ignore', env: { LC_ALL: 'C', FORCE_COLOR: '0' } };
   const { exitCode, all } = await execa('bash', ['--norc', '-c', repro, REPRO_NAME], options);
-  return whyBroken({ repro, exitCode, output: all, isInTree: amongPaths(Object.keys(FILES)) })
+  return whyBroken({ repro, exitCode, output: all, isInTree: amongPaths(Object.keys(FILES), cwd) })
     ? 'broken'
     : exitCode === 0
       ? 'passes'
@@ -70,6 +71,13 @@ test.concurrent.each([
   'python3 -m unittest no_such_tests',
   'python3 -m unittest lib',
   `python3 -c 'import lib; lib.typo(1)'`,
+  '# Run the app and delete a user',
+  'echo "It is wrong"',
+  `node -e 'console.assert(false)'`,
+  'find the function and call it',
+  'grep -q half .',
+  'node missing.mjs >/dev/null 2>&1',
+  `mkdir own; echo 'if (' >own/lib.cjs; node own/lib.cjs`,
   'npm run invented',
   'python3 missing.py',
   'python3 -m no_such_runner',
@@ -84,6 +92,8 @@ test.concurrent.each([
   'grep -q absent lib.mjs',
   'bash script.sh',
   'sh typo.sh',
+  'node garbled.mjs',
+  'node garbled.cjs 2>/dev/null',
   'true && grep -q total never-written.csv',
   `node -e 'require("./object.cjs").list().map(String)'`,
   `echo "Could not find 'key'"; false`,
@@ -114,5 +124,5 @@ test.each([
   ['3 deselected in 0.01s', 5, 'it runs no test'],
   ['  0 passing (2ms)\n  1 failing', 1, undefined],
 ])("reads other toolchains' output: %j", (output, exitCode, cause) => {
-  expect(whyBroken({ repro: 'make', exitCode, output, isInTree: amongPaths(['pkg/m.go']) })).toBe(cause);
+  expect(whyBroken({ repro: 'make', exitCode, output, isInTree: amongPaths(['pkg/m.go'], cwd) })).toBe(cause);
 });

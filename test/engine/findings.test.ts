@@ -68,6 +68,15 @@ describe('a repro that fails', () => {
 });
 
 describe('a repro', () => {
+  test("has a home with the user's toolchains and none of their logins", async () => {
+    const repro = 'test -e ~/.cargo/config && test ! -e ~/.netrc';
+    const project = makeProject({ agents: { skeptic: review('ISSUES', [{ ...HIGH, repro }]) } });
+    for (const path of ['.cargo/config', '.netrc']) project.write(`${project.home}/${path}`, '');
+    await project.df('run', 'A goal');
+    expect(project.entries().find(({ proofs }) => proofs).proofs).toEqual({ F1: 'refuted' });
+    expect(project.exists(`${project.home}/.cargo/config`)).toBe(true);
+  });
+
   test('that harms what setup installed has it installed again', async () => {
     const project = makeProject({
       agents: { crucible: review('CLEARED', [{ severity: 'note', claim: 'Unused', repro: 'rm deps/lib' }]) },
@@ -175,7 +184,7 @@ describe('a repro that passes', () => {
 
 describe('an unproven finding', () => {
   test('is all that a broken repro makes, so it does not become a check', async () => {
-    const repros = ['no-such-command', 'if then', 'sleep 30'];
+    const repros = ['no-such-command 2>/dev/null || exit 1', 'if then', 'sleep 30'];
     const findings = repros.map((repro) => ({ ...HIGH, claim: repro, repro }));
     const crucible = inTurn(review('VETOED', findings), review('CLEARED'));
     const project = makeProject({ agents: { crucible }, line: { repro_timeout: '700ms' } });

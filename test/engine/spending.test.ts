@@ -53,7 +53,7 @@ describe('the budget', () => {
 
   test.each([
     [{ usd: 1 }, /1,400,000 tokens were billed at an unknown price/, '--usd 3'],
-    [{ tokens: 1_000_000 }, /1,400,000 tokens of its budget of 1,000,000/, '--tokens 2800000'],
+    [{ tokens: '1M' }, /1,400,000 tokens of its budget of 1,000,000/, '--tokens 2800000'],
   ])('holds with no known price: %j', async (budget, reason, raise) => {
     const project = makeProject({
       agents: { forge: using(TOKENS) + inTurn(NO_CHANGE, NO_CHANGE, BUILD) },
@@ -67,7 +67,7 @@ describe('the budget', () => {
 
   test('of time stops a call under way, which keeps its work and its attempt', async () => {
     const forge = `[ -e half ] || { touch half; sleep 50; }\n${BUILD}`;
-    const project = makeProject({ agents: { forge }, line: { budget: { time: '2s' } } });
+    const project = makeProject({ agents: { forge }, line: { budget: { time: '1s 1000ms' } } });
     expect((await project.json('run', 'A goal')).reason).toMatch(/agents have worked for .* its budget is 2.0s/);
     expect(await project.json('resume', '--time', '1h')).toMatchObject({ state: 'done' });
     expect(forgeCalls(project)).toEqual(['forge T1 1', 'forge T1 1']);

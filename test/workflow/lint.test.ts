@@ -76,7 +76,7 @@ describe('a fault in a step is shown at ‸', () => {
       '"max" must be a whole number, 1 or more.',
       `a: { max: ‸${max}, ${END} }`,
     ]),
-    ...['90', '0s', '1h30m'].map((time) => [
+    ...['90', '0s', '1h30'].map((time) => [
       '"timeout" must be a time above zero with its unit',
       `a: { timeout: ‸${time}, ${END} }`,
     ]),

@@ -1,7 +1,10 @@
+import { realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { furnishBareHome } from '../../agents/home/bare-home.ts';
 import { amongPaths, REPRO_NAME, whyBroken } from '../../artifacts/broken-repro.ts';
 import type { Checkout } from '../../system/checkout.ts';
 import { ExpectedError } from '../../system/errors.ts';
-import { readTail } from '../../system/files.ts';
+import { layOut, readTail, remove } from '../../system/files.ts';
 import { git, records } from '../../system/git.ts';
 import type { Ending } from '../../system/process.ts';
 import { shellWord } from '../../system/text.ts';
@@ -13,6 +16,11 @@ import type { Site } from '../line/site.ts';
 const DEFAULT_MS = 60_000;
 // Linux refuses a much longer argument.
 const LONGEST_BYTES = 25_000;
+
+// A missing command is reported even by a repro that sends its errors to /dev/null.
+const PRELUDE = `unset BASH_ENV; exec 8>&2
+command_not_found_handle() { echo "$0: line 1: $1: command not found" >&8; return 127; }
+`;
 
 export interface ReproResult extends Ending {
   /** Why its ending proves nothing, if so. */
@@ -27,28 +35,34 @@ export async function runRepro(site: Site, checkout: Checkout, commit: string, r
   const before = keptStamp(checkout);
   // Until it is seen to be unharmed the checkout counts as cold, in case of a crash.
   checkout.note({ setup: undefined });
-  const result = await runInTime(site, checkout.folder, repro);
+  const result = await runInTime(site, checkout, repro);
   if (keptStamp(checkout) === before) {
     checkout.note({ setup });
     await checkout.reset(commit);
   } else if (await prepare(site, checkout, commit)) {
     throw new ExpectedError('A repro changed what `setup` had installed, and `setup` then failed to restore it.');
   }
-  if (result.broken || !(result.output || result.exitCode)) return result;
-  const paths = records(await git(site.repository.root, ['ls-tree', '-r', '-z', '--name-only', commit]));
-  return { ...result, broken: whyBroken({ ...result, repro, isInTree: amongPaths(paths) }) };
+  if (result.broken) return result;
+  const list = ['ls-tree', '-r', '-z', '--name-only', commit];
+  const paths = result.output || result.exitCode ? records(await git(site.repository.root, list)) : [];
+  return {
+    ...result,
+    broken: whyBroken({ ...result, repro, isInTree: amongPaths(paths, realpathSync(checkout.folder)) }),
+  };
 }
 
-async function runInTime(site: Site, folder: string, repro: string): Promise<ReproResult> {
+async function runInTime(site: Site, checkout: Checkout, repro: string): Promise<ReproResult> {
   const ms = site.config.repro_timeout ?? DEFAULT_MS;
   const tooLong = new AbortController();
   const timer = setTimeout(() => tooLong.abort(), Math.min(ms, 2 ** 31 - 1));
   const log = site.logFor('repro');
+  const home = layOut(join(checkout.home, 'repro-home'), { '.prelude': PRELUDE });
   try {
     const limited = { ...site, signal: AbortSignal.any([site.signal, tooLong.signal]) };
     // Plain bash, as its author would have used. The signs of a broken repro are known in English only.
-    const line = `exec bash --norc -c ${shellWord(repro)} ${REPRO_NAME}`;
-    return await runProjectCommand(limited, folder, line, log, { LANGUAGE: 'en', LC_MESSAGES: 'C' });
+    const line = `BASH_ENV=~/.prelude exec bash --norc -c ${shellWord(repro)} ${REPRO_NAME}`;
+    const env = { ...furnishBareHome(home), LANGUAGE: 'en', LC_MESSAGES: 'C' };
+    return await runProjectCommand(limited, checkout.folder, line, log, env);
   } catch (error) {
     if (error !== tooLong.signal.reason) throw error;
     return {
@@ -58,5 +72,6 @@ async function runInTime(site: Site, folder: string, repro: string): Promise<Rep
     };
   } finally {
     clearTimeout(timer);
+    remove(home);
   }
 }
