@@ -14,7 +14,9 @@ export const challengeInput = z.strictObject({
 
 export const challengeOutput = z.object({
   review: z.string().describe('The review, as Markdown with front matter'),
-  usage: z.object({ inputTokens: z.number(), cachedTokens: z.number(), outputTokens: z.number() }).partial(),
+  usage: z
+    .object({ inputTokens: z.number(), cachedTokens: z.number(), outputTokens: z.number(), estimated: z.boolean() })
+    .partial(),
 });
 
 export type ChallengeInput = z.infer<typeof challengeInput>;

@@ -11,7 +11,7 @@ const read = (keys) =>
   readConfig(`verify: x\nagents: { a: { use: openai-compatible, ${keys} } }\npersonas: { forge: a }`, ['forge']);
 
 test('settings reach the server, and those that it will not honour are reported', async () => {
-  const keys = 'model: big, context: 16384, effort: high, temperature: 0, top_p: .9, seed: 7, max_tokens: 6000';
+  const keys = 'model: big, context: 16k, effort: high, temperature: 0, top_p: .9, seed: 7, max_tokens: 6k';
   const model = await startModel([done], ['small'], props(8192));
   const { notices } = await callDriver({ ...read(keys).config.agents.a, url: model.url });
   expect(model.requests[0]).toMatchObject({
@@ -21,23 +21,16 @@ test('settings reach the server, and those that it will not honour are reported'
   expect(notices.map((text) => text.split('`')[1])).toEqual(['model', 'context', 'max_tokens', 'effort']);
 });
 
-test.each(['lenses: [owl]', 'lenses: []', 'temperature: 3', 'context: 8k', 'steps: 0'])('%s is refused', (keys) => {
-  expect(JSON.stringify(read(keys).problems)).toContain(keys.split(':')[0]);
-});
+test.each(['lenses: [owl]', 'lenses: []', 'temperature: 3', 'context: 512', 'max_tokens: lots', 'steps: 0'])(
+  '%s is refused',
+  (keys) => {
+    expect(JSON.stringify(read(keys).problems)).toContain(keys.split(':')[0]);
+  },
+);
 
-test('usage is reported after every request, a failed one included', async () => {
-  const usage = { prompt_tokens: 900, completion_tokens: 10, prompt_tokens_details: { cached_tokens: 800 } };
-  const look = { ...calls(['list_files', {}]), usage };
-  const model = await startModel([look, look, answers(429, '')]);
-  const { meters, trouble } = await callDriver(agentAt(model, { price: { input: 1, output: 2 } }));
-  expect(trouble.kind).toBe('limit');
-  expect(meters.map(({ inputTokens }) => inputTokens)).toEqual([900, 1800, 1800]);
-  expect(meters[2]).toEqual({ billed: true, inputTokens: 1800, cachedTokens: 1600, outputTokens: 20, model: 'first' });
-});
-
-test('counts that the server does not give stay unknown', async () => {
-  const { meters } = await callDriver(agentAt(await startModel([{ ...done, usage: null }])));
-  expect(meters).toEqual([{ billed: false, model: 'first' }]);
+test('a refusal names the keys of line.yaml, and no variable', async () => {
+  const { trouble } = await callDriver(agentAt(await startModel([answers(401, '')])));
+  expect(trouble.message).toMatch(/through `key_env`\.$/);
 });
 
 function ollama() {
@@ -53,6 +46,7 @@ test.each([
   ['LM Studio', ['tiny'], { '/api/v0/models': { data: [{ id: 'tiny', loaded_context_length: 5000 }] } }, true, '5000'],
   ['a server that does not say', ['tiny'], {}, true, 'set `context`'],
   ['a small context', ['tiny'], props(2048), false, '--ctx-size'],
+  ['another model', ['loaded'], {}, true, 'serves loaded,'],
   ['a missing model', ['one', 'two'], {}, false, 'such as one, two'],
 ])('the probe reads %s', async (_, models, pages, ok, words) => {
   const model = await startModel([], models, pages);

@@ -21,6 +21,7 @@ export async function callDriver(agent, changes = {}) {
     signal: new AbortController().signal,
     notice: (text) => seen.notices.push(text),
     meter: (totals) => seen.meters.push(totals),
+    mayGoOn: async () => true,
     afterwards: (one) => seen.stops.push(one),
     ...changes,
   };

@@ -110,5 +110,5 @@ test('a plan with a fault is sent back with the reason', async () => {
 
 test.each(['briefing', 'notes', undefined])('saying "done" is no answer where the step writes %s', async (writes) => {
   const { trouble, answer } = await callDriver(agentAt(await startModel([says('All done!')])), { writes });
-  expect([trouble.kind, answer]).toEqual(['setup', undefined]);
+  expect([trouble.kind, answer]).toEqual(['unfit', undefined]);
 });

@@ -55,7 +55,8 @@ test.each([
   ['a draft in a thought', says(`<think>${pass}</think>`), 'front matter'],
   ['a draft taken back', says('---\nverdict: SATISFIED\n---\n</think>No, it is wrong.'), 'front matter'],
   ['a thought that never ends', says(`<think>\n${pass}`), 'front matter'],
-  ['a quoted review', says(`The diff contains this:\n${fenced('json', pass)}`), 'front matter'],
+  ['a quoted review', says(`The diff contains this:\n${fenced('json', pass)}`), 'no words before or after'],
+  ['JSON and then a sentence', says(`${fenced('json', pass)}\nAnything else?`), 'no words before or after'],
   [
     'a call inside a thought',
     says(`<think><tool_call>${written('submit_review', satisfied)}</tool_call>`),

@@ -113,8 +113,8 @@ describe('a diff larger than the context', () => {
     ['is named in a refusal', {}, {}, refuses('{"error":{"message":"exceeds the context size","n_ctx":6000}}')],
     ['is only hinted at', {}, {}, refuses('The prompt is too long')],
     [
-      'shows only in a cut prompt',
-      {},
+      'is overstated, which shows only in a cut prompt',
+      { DF_SKEPTIC_CONTEXT: '32768' },
       {},
       () => ({ ...finds({ severity: 'high', claim: 'CUT' }), promptTokens: 4096 }),
     ],
@@ -122,6 +122,7 @@ describe('a diff larger than the context', () => {
     const read = [];
     const reply = (response, body) => {
       if (tokensOf(body) > 6000) return overflow(response);
+      if (!body.tools) return says('No idea.');
       read.push(body);
       return { ...submits(satisfied), promptTokens: tokensOf(body) };
     };
@@ -134,6 +135,32 @@ describe('a diff larger than the context', () => {
     expect(read.map(lensOf).slice(0, 5)).toEqual([...LENSES, 'hawk']);
     expect(read.every((body) => promptOf(body).includes('only one part'))).toBe(true);
     expect(answer.requests.length - read.length).toBeLessThanOrEqual(overflow ? 5 : 0);
+  });
+
+  // Keeps `bytes` of a prompt, and repeats whichever codes it can still see.
+  const cutting = (bytes, usage, cut) => (_, body) => {
+    const text = body.messages.map(({ content }) => content).join('');
+    const kept = text.length > bytes ? cut(text, bytes) : text;
+    const reply = body.tools ? submits(satisfied) : says(kept.match(/Code: \d+/g).join());
+    if (body.tools && kept !== text) return finds({ severity: 'high', claim: 'CUT' });
+    return { ...reply, usage: usage && { prompt_tokens: Math.ceil(kept.length / 3), completion_tokens: 9 } };
+  };
+  const end = (text, bytes) => text.slice(-bytes);
+  const start = (text, bytes) => text.slice(0, bytes);
+  const both = (text, bytes) => start(text, bytes / 2) + end(text, bytes / 2);
+
+  test.each([
+    ['its end, with no usage', cutting(4096 * 3, null, end), 3],
+    ['its start, with usage that looks whole', cutting(7492 * 3, true, start), 3],
+    ['both ends', cutting(7492 * 3, null, both), 3],
+    ['all of it', cutting(Infinity, null), 1],
+  ])('is read whole when a server hides its size and keeps %s', async (_, reply, checks) => {
+    const answer = await challenge([reply], { diff });
+    const reviews = answer.requests.filter(({ tools }) => tools);
+    expect(reviewOf(answer)).toMatchObject({ verdict: 'SATISFIED', findings: [] });
+    expect(reviews.flatMap((body) => promptOf(body).match(/mark\d+end/g))).toEqual(marks);
+    expect(answer.requests.length - reviews.length).toBe(checks);
+    expect(reviews.length > 1).toBe(checks > 1);
   });
 
   test('is refused before any model call when not even a hunk fits', async () => {

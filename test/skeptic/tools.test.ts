@@ -6,7 +6,11 @@ import { calls, challenge, makeFolder, satisfied, submits } from './support.ts';
 
 /** What the model is shown in return for these tool calls. */
 async function outputsOf(snapshot, ...toolCalls) {
-  const { requests, result } = await challenge([calls(...toolCalls), submits(satisfied)], { snapshot });
+  const { requests, result } = await challenge(
+    [calls(...toolCalls), submits(satisfied)],
+    { snapshot },
+    { DF_SKEPTIC_CONTEXT: '32768' },
+  );
   expect(result.isError).toBeUndefined();
   return requests[1].messages.filter(({ role }) => role === 'tool').map(({ content }) => content);
 }

@@ -6,15 +6,15 @@ import { type CallToolResult, LoggingMessageNotificationSchema } from '@modelcon
 import { installed } from '../../system/installation.ts';
 import { endAllOrphans } from '../../system/process-group.ts';
 import type { AgentCall, AgentResult, Trouble } from '../call.ts';
-import type { Report } from '../tool-loop/host.ts';
+import { FROM_ENGINE, mayGoOnRequest, NO_TIMEOUT_MS, type Report } from '../tool-loop/engine-link.ts';
 import type { Assignment } from '../tool-loop/worker.ts';
 import { endpointOf, variablesOf } from './endpoint.ts';
 import { troubleOf } from './failure.ts';
 import { ensureServing } from './serve.ts';
 import type { ModelServerAgent } from './settings.ts';
 
-// The step's deadline ends the call; the SDK's own would end it after a minute.
-const NO_TIMEOUT_MS = 2 ** 31 - 1;
+/** The servers whose want of token counts the operator has been told of. */
+const uncounted = new Set<string>();
 
 /** An MCP server to start for this one call, and what to ask of it. */
 interface Errand {
@@ -28,7 +28,7 @@ const isBilled = ({ key_env, price }: ModelServerAgent) => Boolean(key_env || pr
 export async function callModelServer(agent: ModelServerAgent, call: AgentCall): Promise<AgentResult> {
   if (isBilled(agent) && call.usdLeft <= 0) return { account: '', trouble: { kind: 'budget' } };
   const endpoint = endpointOf(agent);
-  let trouble: Trouble & { message: string };
+  let trouble: Trouble;
   try {
     if (agent.serve) {
       const lineFolder = call.env.DF_LINE ?? process.cwd();
@@ -41,12 +41,12 @@ export async function callModelServer(agent: ModelServerAgent, call: AgentCall):
       if (call.writes) writeFileSync(call.out, text);
       return { account: 'The model answered.' };
     }
-    trouble = (_meta?.trouble as typeof trouble | undefined) ?? { kind: 'setup', message: text };
+    trouble = (_meta?.trouble as Trouble | undefined) ?? { kind: 'setup', message: text };
   } catch (error) {
     call.signal.throwIfAborted();
     trouble = troubleOf(error, endpoint);
   }
-  return { account: trouble.message, trouble };
+  return { account: 'message' in trouble ? trouble.message : '', trouble };
 }
 
 function challenge(agent: ModelServerAgent, { documents, workspace, protocol, instructions, env }: AgentCall): Errand {
@@ -81,16 +81,24 @@ async function runErrand({ program, env, request }: Errand, agent: ModelServerAg
   const client = new Client({ name: 'dark-factory', version: '1' });
   client.setNotificationHandler(LoggingMessageNotificationSchema, ({ params }) => {
     const report = params.data as Report;
-    if ('notice' in report) call.notice(report.notice);
-    else call.meter({ ...report.usage, billed: isBilled(agent) });
+    if ('notice' in report) return call.notice(report.notice);
+    call.meter({ ...report.usage, billed: isBilled(agent) });
+    if (!report.usage.estimated || uncounted.has(agent.url)) return;
+    uncounted.add(agent.url);
+    call.notice(`${agent.url} left tokens uncounted, so they and their cost are estimated from the size of the text.`);
   });
+  client.setRequestHandler(mayGoOnRequest, async () => ({ mayGoOn: await call.mayGoOn() }));
   const stderr = openSync(call.log, 'w');
   try {
     await client.connect(
       new StdioClientTransport({ command: process.execPath, args: [installed(program)], env, stderr }),
     );
     const options = { signal: call.signal, timeout: NO_TIMEOUT_MS };
-    return (await client.callTool(request, undefined, options)) as CallToolResult;
+    return (await client.callTool(
+      { ...request, _meta: { [FROM_ENGINE]: true } },
+      undefined,
+      options,
+    )) as CallToolResult;
   } catch (error) {
     throw new Error(`The agent's process failed (${(error as Error).message}). See ${call.log}.`);
   } finally {

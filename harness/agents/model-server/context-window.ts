@@ -2,11 +2,14 @@ import type { Completion } from './completion.ts';
 import { Overflow } from './failure.ts';
 
 // Code runs at three to four bytes a token. Where that is wrong, the server's refusal shrinks the window.
-const BYTES_PER_TOKEN = 3;
+export const BYTES_PER_TOKEN = 3;
+/** The smallest that servers commonly default to, and the least that a review needs. */
+export const LEAST_CONTEXT = 4096;
 const USUAL_REPLY_TOKENS = 8192;
 const SHRINK = 0.8;
 
 export const sizeOf = (text: string): number => Buffer.byteLength(text);
+export const tokensIn = (text: string): number => Math.ceil(sizeOf(text) / BYTES_PER_TOKEN);
 
 /** How much the model can be told, as far as is known. */
 export class ContextWindow {
@@ -24,6 +27,10 @@ export class ContextWindow {
 
   get promptBytes(): number {
     return (this.tokens - this.replyTokens) * BYTES_PER_TOKEN;
+  }
+
+  resized(tokens: number): ContextWindow {
+    return new ContextWindow(tokens, this.wantedReply);
   }
 
   /** Afterwards a prompt of `sentBytes` no longer fits, so it is never sent twice. */

@@ -5,6 +5,8 @@ import { answeringModel, inquire, isNamed, type ListedModel, listModels, tokenCo
 
 const ASSUMED_CONTEXT = 32_768;
 const OLLAMA_DEFAULT_CONTEXT = 4096;
+/** Hosted APIs that list no context size, but answer a prompt that is too long with an error. */
+const REFUSES_OVERFLOW = /^(api\.(openai|anthropic|deepseek)\.com|generativelanguage\.googleapis\.com)$/;
 
 interface Abilities {
   context?: number;
@@ -17,6 +19,8 @@ export interface Served extends Abilities {
   model: string;
   context: number;
   contextIs: 'declared' | 'reported' | 'assumed';
+  /** Whether nothing is known that would stop it cutting a long prompt in silence. */
+  mayCut: boolean;
   /** The settings that the server will not honour. */
   warnings: string[];
 }
@@ -30,7 +34,7 @@ export async function discover(endpoint: Endpoint, known?: ListedModel[]): Promi
     ));
   const entry = answeringModel(listed, endpoint.model);
   const model = endpoint.model ?? entry?.id;
-  if (!model) throw new ModelFailure('/models lists no model', 'Load one, or name one in `model` (DF_SKEPTIC_MODEL).');
+  if (!model) throw new ModelFailure('/models lists no model', 'Load one, or name one in `model`.');
 
   const listedContext = entry?.max_model_len ?? entry?.context_length ?? entry?.context_window;
   const { context: reported, ...abilities } = listedContext
@@ -41,12 +45,15 @@ export async function discover(endpoint: Endpoint, known?: ListedModel[]): Promi
   const declared = endpoint.context;
   const context = Math.min(declared ?? reported ?? ASSUMED_CONTEXT, reported ?? Infinity);
   const warnings = [
-    entry && !isNamed(entry.id, model) && `\`model\` is ${model}, but the server has only ${entry.id}.`,
+    entry &&
+      !isNamed(entry.id, model) &&
+      `\`model\` is ${model}, but the server has only ${entry.id}, so that is what answers.`,
     declared && declared > context && `\`context\` is ${declared}, but the server has ${context} tokens, which holds.`,
     (endpoint.max_tokens ?? 0) > context / 2 && `\`max_tokens\` is held to half the context of ${context} tokens.`,
   ].filter((warning) => typeof warning === 'string');
   const contextIs = context === reported ? 'reported' : declared ? 'declared' : 'assumed';
-  return { ...abilities, model, context, contextIs, warnings };
+  const mayCut = contextIs === 'assumed' && !REFUSES_OVERFLOW.test(new URL(endpoint.url).hostname);
+  return { ...abilities, model, context, contextIs, mayCut, warnings };
 }
 
 const llamaProps = z.object({

@@ -21,6 +21,15 @@ export type Endpoint = z.infer<typeof endpointSchema>;
 const KEYS = endpointSchema.keyof().options;
 const variableFor = (key: unknown) => `${PREFIX}${String(key).toUpperCase()}`;
 
+const RENAMED: Record<string, string> = { key_env: 'api_key', idle: 'idle_ms' };
+
+/** Adds its variable to each setting that `text` names, for a Skeptic that has no line.yaml. */
+export const withVariables = (text: string): string =>
+  text.replace(/`(\w+)`/g, (named, setting: string) => {
+    const key = KEYS.find((one) => one === (RENAMED[setting] ?? setting));
+    return key ? `${named} (${variableFor(key)})` : named;
+  });
+
 export function variablesOf(agent: ModelServerAgent): Record<string, string> {
   const values = { ...agent, api_key: agent.key_env && process.env[agent.key_env], idle_ms: agent.idle };
   return Object.fromEntries(

@@ -6,7 +6,7 @@ const MAX_QUOTED_CHARS = 300;
 
 export const ENLARGE_CONTEXT =
   "Raise the server's context size (llama-server --ctx-size, OLLAMA_CONTEXT_LENGTH) and any `context`, or split the task.";
-const CHECK_URL = 'Check that `url` (DF_SKEPTIC_URL) is an OpenAI-compatible API; most end in /v1.';
+const CHECK_URL = 'Check that `url` is an OpenAI-compatible API; most end in /v1.';
 const SEE_LOG = "See the model server's log.";
 const OVERFLOW =
   /context.(size|length|window)|maximum context|(prompt|input) is too long|too many (input )?tokens|max_model_len/i;
@@ -43,10 +43,13 @@ export class Overflow extends ModelFailure {
   readonly tokens?: number;
 
   constructor(cause: string, tokens?: number) {
-    super(cause, ENLARGE_CONTEXT);
+    super(cause, ENLARGE_CONTEXT, { kind: 'unfit' });
     this.tokens = tokens;
   }
 }
+
+/** The run has reached a cap, so no request was made. */
+export class OverBudget extends Error {}
 
 export function connectionFailure(error: unknown): ModelFailure {
   let root = error as Error & { code?: string };
@@ -58,7 +61,7 @@ export function connectionFailure(error: unknown): ModelFailure {
   }
   return new ModelFailure(
     `it could not be reached (${root.code ?? root.message})`,
-    'Start the model server, give the agent a `serve` command, or correct `url` (DF_SKEPTIC_URL).',
+    'Start the model server, give the agent a `serve` command, or correct `url`.',
     { kind: 'outage', transient: true },
   );
 }
@@ -89,7 +92,7 @@ function failureFor(cause: string, status: number, body: string, retryAfter?: st
     return new ModelFailure(cause, 'Wait for the limit to reset, or raise the quota.', details);
   }
   if (status === 401 || status === 403) {
-    return new ModelFailure(cause, 'Give a key that the server accepts, through `key_env` (DF_SKEPTIC_API_KEY).');
+    return new ModelFailure(cause, 'Give a key that the server accepts, through `key_env`.');
   }
   if (status === 413 || OVERFLOW.test(body)) {
     const size = /(?:"n_ctx":|context (?:size|length)(?: is| of)?(?: only)?) ?\(?(\d{3,})/i.exec(body)?.[1];
@@ -100,7 +103,7 @@ function failureFor(cause: string, status: number, body: string, retryAfter?: st
     return new ModelFailure(cause, fix, { kind: 'outage', transient: true, objection: body });
   }
   const setting = /effort|temperature|top_p|seed|max_tokens/.exec(body.replace('support thinking', 'effort'))?.[0];
-  const otherwise = status === 404 ? `${CHECK_URL} Check that it serves \`model\` (DF_SKEPTIC_MODEL).` : SEE_LOG;
+  const otherwise = status === 404 ? `${CHECK_URL} Check that it serves \`model\`.` : SEE_LOG;
   return new ModelFailure(cause, setting ? `Change or remove the agent's \`${setting}\`.` : otherwise, {
     objection: body,
   });

@@ -1,11 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { defaultSettingsMiddleware, wrapLanguageModel } from 'ai';
-import { type Completion, emptyCompletion, type Request, readStream, type Usage } from './completion.ts';
+import { type Completion, emptyCompletion, type Request, readStream } from './completion.ts';
 import { ContextWindow, sizeOf } from './context-window.ts';
 import { discover, type Served } from './discover.ts';
 import type { Endpoint } from './endpoint.ts';
-import { ModelFailure, Overflow } from './failure.ts';
+import { ModelFailure, OverBudget, Overflow } from './failure.ts';
+import { ReadingCheck } from './reading-check.ts';
+import { type Totals, withRequest } from './tally.ts';
 import { streamingFetch } from './transport.ts';
 
 const RETRY_DELAYS_MS = [250, 1000];
@@ -22,8 +24,9 @@ type Feature = keyof typeof OPTIONAL;
 export interface Observer {
   signal: AbortSignal;
   notice(text: string): void;
-  /** Told the totals after every request. */
-  meter(totals: Usage & { model?: string }): void;
+  meter(totals: Totals & { model?: string }): void;
+  /** Asked before every request. */
+  mayGoOn(): Promise<boolean>;
 }
 
 export type Question = Pick<Request, 'prompt' | 'tools' | 'responseFormat'>;
@@ -42,7 +45,7 @@ export const textOf = ({ prompt, tools = [] }: Question): string =>
 /** One model for the length of one call. It remembers what its server would not take. */
 export class Model {
   readonly window: ContextWindow;
-  readonly totals: Usage = {};
+  totals: Totals = {};
   readonly lacks = new Set<Feature>();
   readonly endpoint: Endpoint;
   readonly observer: Observer;
@@ -50,7 +53,9 @@ export class Model {
   callsTools = false;
   private readonly served: Served;
   private readonly chat;
+  private readonly readingCheck?: ReadingCheck;
   private hasAnswered = false;
+  private unmetered?: Parameters<Observer['meter']>[0];
 
   static async connect(endpoint: Endpoint, observer: Observer): Promise<Model> {
     const served = await discover(endpoint);
@@ -63,6 +68,7 @@ export class Model {
     this.served = served;
     this.observer = observer;
     this.window = new ContextWindow(served.context, endpoint.max_tokens);
+    if (served.mayCut) this.readingCheck = new ReadingCheck(this.window, this.send.bind(this), observer.notice);
     if (endpoint.tools ? endpoint.tools === 'json' : served.callsTools === false) this.lacks.add('tools');
     const model = createOpenAICompatible({
       name: 'server',
@@ -103,6 +109,15 @@ export class Model {
     }
   }
 
+  /**
+   * Reports what has been spent. Call it before anything slow, unless that is handing in the answer: the report that
+   * reaches a cap stops the call, and would lose an answer that has been paid for.
+   */
+  meter(): void {
+    if (this.unmetered) this.observer.meter(this.unmetered);
+    this.unmetered = undefined;
+  }
+
   private doWithout({ details: { objection = '' } }: ModelFailure, { tools, responseFormat }: Question): boolean {
     const isUsed = { max_tokens: true, stream_options: true, response_format: responseFormat, tools };
     const feature = (Object.keys(OPTIONAL) as Feature[]).find(
@@ -130,21 +145,12 @@ export class Model {
   }
 
   private async request(question: Question): Promise<Completion> {
-    const maxOutputTokens = this.window.replyTokens;
-    const completion = emptyCompletion();
-    try {
-      const { stream } = await this.chat.doStream({
-        ...question,
-        maxOutputTokens,
-        abortSignal: this.observer.signal,
-      });
-      await readStream(stream, completion, maxOutputTokens);
-    } finally {
-      this.count(completion);
-    }
-    this.window.refuseIfCut(textOf(question), completion);
+    const text = textOf(question);
+    await this.readingCheck?.require(sizeOf(text));
+    const completion = await this.send(question, this.window.replyTokens);
+    this.window.refuseIfCut(text, completion);
     if (completion.finish === 'content-filter') {
-      throw new ModelFailure('its answer was stopped by a content filter', 'Use another model.');
+      throw new ModelFailure('its answer was stopped by a content filter', 'Use another model.', { kind: 'unfit' });
     }
     if (!this.hasAnswered) this.checkEffort(completion);
     this.hasAnswered = true;
@@ -152,11 +158,18 @@ export class Model {
     return completion;
   }
 
-  private count({ usage, model }: Completion): void {
-    for (const [name, tokens] of Object.entries(usage) as [keyof Usage, number?][]) {
-      if (tokens !== undefined) this.totals[name] = (this.totals[name] ?? 0) + tokens;
+  private async send(question: Question, maxOutputTokens: number): Promise<Completion> {
+    this.meter();
+    if (!(await this.observer.mayGoOn())) throw new OverBudget('The run has reached a cap.');
+    const { stream } = await this.chat.doStream({ ...question, maxOutputTokens, abortSignal: this.observer.signal });
+    const completion = emptyCompletion();
+    try {
+      await readStream(stream, completion, maxOutputTokens);
+      return completion;
+    } finally {
+      this.totals = withRequest(this.totals, textOf(question), completion);
+      this.unmetered = { ...this.totals, model: completion.model ?? this.served.model };
     }
-    this.observer.meter({ ...this.totals, model: model ?? this.served.model });
   }
 
   /** Most local servers accept an effort for any model, and ignore it. */

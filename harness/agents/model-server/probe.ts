@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { remove } from '../../system/files.ts';
 import type { Probe } from '../probe.ts';
+import { LEAST_CONTEXT } from './context-window.ts';
 import { discover } from './discover.ts';
 import { type Endpoint, endpointOf } from './endpoint.ts';
 import { ENLARGE_CONTEXT, troubleOf } from './failure.ts';
@@ -11,7 +12,6 @@ import { answeringModel, inquire, listModels } from './listing.ts';
 import { ensureServing } from './serve.ts';
 import type { ModelServerAgent } from './settings.ts';
 
-const LEAST_CONTEXT = 4096;
 const ROOMY_CONTEXT = 16_384;
 
 interface Options {
@@ -65,7 +65,7 @@ async function examine(endpoint: Endpoint): Promise<Probe> {
   const { model, context, contextIs, warnings } = await discover(endpoint, listed);
   const ok = context >= LEAST_CONTEXT;
   const sentences = [
-    `${endpoint.url} serves ${model}, with a context of ${context} tokens (${contextIs}).`,
+    `${endpoint.url} serves ${answeringModel(listed, model)?.id ?? model}, with a context of ${context} tokens (${contextIs}).`,
     contextIs === 'assumed' && 'The server does not give the size: set `context`.',
     !ok && `A review needs ${LEAST_CONTEXT}. ${ENLARGE_CONTEXT}`,
     ok && context < ROOMY_CONTEXT && `That will do for the Skeptic; other personas want ${ROOMY_CONTEXT} or more.`,

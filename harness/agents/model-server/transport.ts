@@ -28,12 +28,26 @@ export function streamingFetch({ idle_ms, api_key }: Endpoint): typeof fetch {
     // undici's own fetch, because the one built into Node may not accept this version's Agent.
     const response = await undiciFetch(url, { ...init, dispatcher }).catch(fail);
     const { ok, status, headers } = response;
-    if (ok && headers.get('content-type')?.includes('event-stream')) return response;
-    const body = await response.text().catch(fail);
+    const ended = new Response((response.body as ReadableStream<Uint8Array> | null)?.pipeThrough(untilDone()));
+    if (ok && headers.get('content-type')?.includes('event-stream')) return ended;
+    const body = await ended.text().catch(fail);
     // Before the body is shortened, which could leave half a key.
     if (!ok) throw httpFailure(status, api_key ? body.replaceAll(api_key, '[key]') : body, headers.get('retry-after'));
     return new Response(/^\s*data:/.test(body) ? body : asEvent(body));
   }) as unknown as typeof fetch;
+}
+
+/** Some servers leave the connection open after their last event. */
+function untilDone(): TransformStream<Uint8Array, Uint8Array> {
+  let tail = '\n';
+  return new TransformStream({
+    transform(chunk, stream) {
+      stream.enqueue(chunk);
+      const text = tail + Buffer.from(chunk).toString('latin1');
+      if (/[\r\n]data: ?\[DONE\]/.test(text)) stream.terminate();
+      tail = text.slice(-'\ndata: [DONE]'.length);
+    },
+  });
 }
 
 /** Some servers answer a request for a stream with the whole completion. */

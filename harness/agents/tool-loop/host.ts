@@ -3,14 +3,13 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import type { RequestHandlerExtra } from '@modelcontextprotocol/sdk/shared/protocol.js';
 import type { CallToolResult, ServerNotification, ServerRequest } from '@modelcontextprotocol/sdk/types.js';
 import manifest from '../../../package.json' with { type: 'json' };
-import type { Endpoint } from '../model-server/endpoint.ts';
-import { troubleOf } from '../model-server/failure.ts';
+import type { Trouble } from '../call.ts';
+import { type Endpoint, withVariables } from '../model-server/endpoint.ts';
+import { OverBudget, troubleOf } from '../model-server/failure.ts';
 import { Model, type Observer } from '../model-server/model.ts';
+import { FROM_ENGINE, mayGoOnRequest, mayGoOnResult, NO_TIMEOUT_MS, type Report } from './engine-link.ts';
 
 const HEARTBEAT_MS = 10_000;
-
-/** What the loop's process tells its caller as it goes, as the data of MCP log messages. */
-export type Report = { notice: string } | { usage: Parameters<Observer['meter']>[0] };
 
 export function serveOnStdio(name: string, register: (server: McpServer) => void): void {
   const server = new McpServer({ name, version: manifest.version }, { capabilities: { logging: {} } });
@@ -21,15 +20,31 @@ export function serveOnStdio(name: string, register: (server: McpServer) => void
   void server.connect(new StdioServerTransport());
 }
 
+const failed = (text: string, trouble: Trouble): CallToolResult => ({
+  isError: true,
+  content: [{ type: 'text', text }],
+  _meta: { trouble },
+});
+
 /** Does a tool's work with a model. A failure becomes an error result, with its kind in `_meta.trouble`. */
 export async function withModel(
   endpoint: Endpoint,
-  { signal, sendNotification, _meta }: RequestHandlerExtra<ServerRequest, ServerNotification>,
+  { signal, sendNotification, sendRequest, _meta }: RequestHandlerExtra<ServerRequest, ServerNotification>,
   work: (model: Model) => Promise<CallToolResult>,
 ): Promise<CallToolResult> {
   const send = (notification: ServerNotification) => void sendNotification(notification).catch(() => undefined);
   const report = (data: Report) => send({ method: 'notifications/message', params: { level: 'info', data } });
-  const observer: Observer = { signal, notice: (notice) => report({ notice }), meter: (usage) => report({ usage }) };
+  const isForEngine = Boolean(_meta?.[FROM_ENGINE]);
+  const worded = (text: string) => (isForEngine ? text : withVariables(text));
+  // The SDK's type lists only the protocol's own methods.
+  const question = { method: mayGoOnRequest.shape.method.value } as unknown as ServerRequest;
+  const observer: Observer = {
+    signal,
+    notice: (text) => report({ notice: worded(text) }),
+    meter: (usage) => report({ usage }),
+    mayGoOn: async () =>
+      !isForEngine || (await sendRequest(question, mayGoOnResult, { signal, timeout: NO_TIMEOUT_MS })).mayGoOn,
+  };
   // Most clients give up on a tool that shows no progress for a minute.
   let progress = 0;
   const progressToken = _meta?.progressToken;
@@ -37,12 +52,16 @@ export async function withModel(
     if (progressToken === undefined) return;
     send({ method: 'notifications/progress', params: { progressToken, progress: ++progress } });
   }, HEARTBEAT_MS);
+  let model: Model | undefined;
   try {
-    return await work(await Model.connect(endpoint, observer));
+    model = await Model.connect(endpoint, observer);
+    return await work(model);
   } catch (error) {
+    if (error instanceof OverBudget) return failed(error.message, { kind: 'budget' });
     const trouble = troubleOf(error, endpoint);
-    return { isError: true, content: [{ type: 'text', text: trouble.message }], _meta: { trouble } };
+    return failed(worded(trouble.message), trouble);
   } finally {
+    model?.meter();
     clearInterval(heartbeat);
   }
 }

@@ -41,6 +41,7 @@ export async function runLoop<T>(model: Model, { system, prompt, tools, ending, 
     const isCut = completion.finish === 'length';
     const work = isCut || script.mustEnd ? [] : reply.calls.filter(({ name }) => name !== ending.name);
     const turn: Turn = { step, text: completion.calls.length > 0 ? reply.text : '', calls: [] };
+    if (work.length > 0) model.meter();
     for (const call of work) turn.calls.push(await perform(call, tools, model));
 
     if (work.length > 0 && work.length === reply.calls.length) {
@@ -86,5 +87,6 @@ function noAnswer(problem: string, isCut: boolean, isOutOfSteps: boolean): Model
   return new ModelFailure(
     `it gave no valid answer in ${MAX_INVALID_IN_A_ROW} tries (the last: ${quote(problem)})`,
     `${otherwise} ${otherwise ? 'Or use' : 'Use'} a stronger model.`.trim(),
+    { kind: 'unfit' },
   );
 }

@@ -80,9 +80,7 @@ async function driveOnBench(run: Run, bench: Bench): Promise<void> {
 
 function whyNoReview({ state }: Run, lastCall?: Call): string {
   const { cause, reason } = state.parked ?? {};
-  // A refused login or setting is the same kind of trouble, but comes before the model has said anything.
-  const answeredBadly = lastCall?.trouble === 'setup' && Boolean(lastCall.usage.outputTokens);
-  if (reason && (cause === 'attempts' || cause === 'time' || answeredBadly)) return reason;
+  if (reason && (cause === 'attempts' || cause === 'time' || lastCall?.trouble === 'unfit')) return reason;
   const capped = cause === 'money' || cause === 'tokens' || cause === 'agent-time';
   const why = reason ?? deferrals(state)[0]?.reason ?? state.root.end?.reason ?? 'A gate waits for the operator.';
   throw new ExpectedError(capped ? `${why} Raise \`budget\` in line.yaml, or score fewer pairs with --limit.` : why);
