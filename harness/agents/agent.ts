@@ -4,8 +4,12 @@ import { inPrivateHome } from './home/private-home.ts';
 import type { ModelServerAgent } from './model-server/settings.ts';
 import type { Common } from './settings.ts';
 
-/** `login` lists paths under the home that the agent's private home gets a copy of. */
-type Process = Common & { login?: string[] };
+type Process = Common & {
+  /** Paths under the home that the agent's private home gets a copy of. */
+  login?: string[];
+  /** Who pays, where that cannot be told from its login. */
+  billing?: 'key' | 'subscription';
+};
 
 export type PresetName = 'claude-code' | 'codex' | 'gemini-cli' | 'opencode';
 export type PresetAgent = Process & { use: PresetName; effort?: string; url?: string; args?: string[] };

@@ -19,8 +19,11 @@ const LISTED_AS: Record<string, string> = {
   xai: 'x-ai',
 };
 
+export const isFree = ({ price }: Common): boolean => price !== undefined && !Object.values(price).some(Boolean);
+
 /** What a call cost in dollars, or undefined when that is unknown. */
 export async function priceOf(agent: Priceable, totals: Metered): Promise<number | undefined> {
+  if (isFree(agent)) return 0;
   const counted = totals.inputTokens !== undefined || totals.outputTokens !== undefined;
   if (counted && agent.price) return charge(agent.price, totals);
   // An agent that has no price for its model reports that tokens cost nothing.

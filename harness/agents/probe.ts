@@ -1,13 +1,16 @@
+import { existsSync } from 'node:fs';
 import { execa } from 'execa';
 import type { Agent, ProcessAgent } from './agent.ts';
 import type { AgentCall } from './call.ts';
 import { familyOf } from './family.ts';
+import { inRealHome } from './home/real-home.ts';
+import { loadedModelOf } from './identity.ts';
 import { tryAgent } from './login-proof.ts';
-import { billedKeyOf } from './presets/billing.ts';
+import { billedKeyOf, type Payer, payerOf } from './presets/billing.ts';
 import { PRESETS, presetsOf } from './presets/index.ts';
 import { unheededEffort } from './presets/inspect.ts';
-import { hasPrice } from './price.ts';
-import { contextOf, type Surroundings, whyNotReady } from './readiness.ts';
+import { hasPrice, isFree } from './price.ts';
+import { contextOf, type Surroundings, scriptOf, whyNotReady } from './readiness.ts';
 
 export interface Probe {
   ok: boolean;
@@ -17,7 +20,6 @@ export interface Probe {
 export interface Examination extends Surroundings, Pick<AgentCall, 'signal' | 'notice'> {
   /** Whether to make no model call. */
   offline: boolean;
-  lineFolder: string;
 }
 
 /** Whether an agent works, who pays for it, and what else its user should know. */
@@ -26,23 +28,44 @@ export async function probeAgent(agent: Agent, examination: Examination): Promis
   const problem = await whyNotReady(agent, examination);
   if (problem) return { ok: false, detail: problem, notes: [] };
 
-  const notes: string[] = [];
+  const notes = absences(agent);
   const isServer = agent.use === 'openai-compatible';
-  const key = isServer ? agent.key_env : billedKeyOf(agent, contextOf(agent, examination).env);
+  const { env } = contextOf(agent, examination);
+  const key = isServer ? agent.key_env : billedKeyOf(agent, env);
+  const payer = isServer ? (key ? 'key' : 'nobody') : payerOf(agent, env);
   const { ok, detail } = isServer
     ? await (await import('./model-server/probe.ts')).probeServer(agent, examination)
     : await probeProcess(agent, examination, notes);
-  if (key && !(await hasPrice(agent))) {
+  if (payer === 'key' && !(await hasPrice(agent))) {
     const fix = agent.use === 'command' ? 'Have it write $DF_USAGE' : 'Give it a `model` that is listed, or a `price`';
     notes.push(`It bills a key at no known price, so \`budget.usd\` may not hold it. ${fix}.`);
   }
-  const billing = key ? `bills a key (${key})` : unbilled(agent);
-  return { ok, detail: `family ${familyOf(agent)}; ${billing}; ${detail}`, notes };
+  if (payer === 'subscription' && key)
+    notes.push(`It has a key (${key}), which \`budget.usd\` will not hold. Remove the key, or \`billing\`.`);
+  const loaded = ok && !agent.model && !examination.offline ? await loadedModelOf(agent) : undefined;
+  if (loaded) notes.push(`Set \`model: ${loaded}\`, so that receipts name the model and its family.`);
+  const family = familyOf({ ...agent, model: agent.model ?? loaded });
+  return { ok, detail: `family ${family}; ${whoPays(agent, payer, key)}; ${detail}`, notes };
 }
 
-function unbilled(agent: Exclude<Agent, { use: 'inbox' }>): string {
-  if (agent.use === 'openai-compatible' || ('url' in agent && agent.url)) return 'is given no key';
-  return presetsOf(agent).length > 0 || agent.login ? 'uses your subscription, with no key passed' : 'is given no key';
+function whoPays(agent: Agent, payer: Payer, key?: string): string {
+  if (payer === 'key') return key ? `bills a key (${key})` : 'bills a key';
+  if (payer === 'subscription') return `uses your subscription${'billing' in agent ? '' : ', with no key passed'}`;
+  if (payer === 'nobody') return isFree(agent) ? 'is free' : 'is given no key';
+  return 'any cost counts as billed, unless you set `billing: subscription`';
+}
+
+/** What line.yaml gives the agent that is not there to give. */
+function absences(agent: Agent): string[] {
+  const logins = ('login' in agent && agent.login?.map(inRealHome)) || [];
+  return [
+    ...logins
+      .filter((path) => !existsSync(path))
+      .map((path) => `Its \`login\` names ${path}, which does not exist. Log in, or correct the path.`),
+    ...agent.env
+      .filter((name) => !process.env[name])
+      .map((name) => `Its \`env\` names ${name}, which is not set. Export it, or unlist it.`),
+  ];
 }
 
 async function probeProcess(agent: ProcessAgent, examination: Examination, notes: string[]): Promise<Probe> {
@@ -51,6 +74,7 @@ async function probeProcess(agent: ProcessAgent, examination: Examination, notes
   if ('run' in agent) {
     const { failed, stderr } = await execa('bash', ['--norc', '-n', '-c', agent.run], { reject: false });
     if (failed) return { ok: false, detail: `its command is not valid bash: ${stderr}` };
+    if (scriptOf(agent)) return { ok: true, detail: 'it starts from a workspace, so it was not run' };
     // Any other script may do its whole job whatever it is asked.
     if (agent.use === 'command' && presetsOf(agent).length === 0)
       return { ok: true, detail: 'a command, which was not run' };

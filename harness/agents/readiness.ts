@@ -1,8 +1,10 @@
+import { isAbsolute } from 'node:path';
 import { execa } from 'execa';
 import { allowedEnvironment } from '../system/environment.ts';
 import { findOnPath } from '../system/path.ts';
 import type { AcpAgent, Agent, CommandAgent } from './agent.ts';
 import { installHint, PRESETS } from './presets/index.ts';
+import { scriptIn, type WorkspaceSource, whyScriptMissing } from './script.ts';
 
 /** What an agent needs to know of its line in order to be checked. */
 export interface Surroundings {
@@ -10,6 +12,9 @@ export interface Surroundings {
   shared: string;
   /** The variables that the line passes to every agent. */
   variables: string[];
+  lineFolder: string;
+  /** Without it, a script in the workspace is not looked for. */
+  source?: WorkspaceSource;
 }
 
 export const contextOf = (agent: Agent, { shared, variables }: Surroundings) => ({
@@ -26,7 +31,9 @@ export async function whyNotReady(agent: Agent, surroundings: Surroundings): Pro
       return agent.key_env && !process.env[agent.key_env] ? `${agent.key_env} is not set. Export it.` : undefined;
     case 'command':
     case 'acp':
-      return whyProgramMissing(agent);
+      return (
+        (await whyProgramMissing(agent)) ?? whyScriptMissing(agent.run, surroundings.lineFolder, surroundings.source)
+      );
     default:
       return (await import('./presets/inspect.ts')).whyCliUnfit(agent, contextOf(agent, surroundings));
   }
@@ -44,5 +51,7 @@ async function whyProgramMissing({ run }: CommandAgent | AcpAgent): Promise<stri
 }
 
 /** The script that a command agent starts from its workspace, where a builder could otherwise rewrite it. */
-export const scriptOf = (agent: Agent): string | undefined =>
-  'run' in agent ? /^\s*(?:(?:bash|sh|node|python3?)\s+)?(?:\.\/)?([\w./-]+)/.exec(agent.run)?.[1] : undefined;
+export function scriptOf(agent: Agent): string | undefined {
+  const path = 'run' in agent ? scriptIn(agent.run, '/')?.path : undefined;
+  return path && !isAbsolute(path) ? path : undefined;
+}

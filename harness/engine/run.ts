@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { recoverLeftHomes } from '../agents/home/left-homes.ts';
 import { Blobs } from '../ledger/blobs.ts';
 import { readLedger } from '../ledger/read.ts';
 import { LedgerWriter } from '../ledger/write.ts';
@@ -51,6 +52,7 @@ export class Run {
     this.signal = AbortSignal.any([observer.signal, lock.lost]);
     makeFolder(join(this.folder, 'logs'));
     endAllOrphans(line.processes);
+    recoverLeftHomes({ shared: line.agents, notice: (text) => observer.notice(text) });
   }
 
   /** Begins a ledger in `folder`, which is new and this process's own. */

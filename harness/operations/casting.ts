@@ -1,12 +1,30 @@
 import type { Agent } from '../agents/agent.ts';
-import { whyNotReady } from '../agents/readiness.ts';
+import { type Surroundings, whyNotReady } from '../agents/readiness.ts';
 import type { Bundle } from '../engine/line/bundle.ts';
 import { castOf } from '../engine/line/cast.ts';
 import type { Line } from '../engine/line/folders.ts';
 import { stepsWithin } from '../workflow/flow.ts';
 
+/** The repository, and the commit in it that work starts from. */
+export interface Start {
+  root: string;
+  commit: string;
+}
+
+export const surroundingsOf = (line: Line, { env, setup, copy }: Bundle['config'], start?: Start): Surroundings => ({
+  shared: line.agents,
+  lineFolder: line.folder,
+  variables: env,
+  source: start && { ...start, setup, copy },
+});
+
 /** Personas of the workflow that no working agent plays. One whose artifact is `given` needs none. */
-export async function castingProblems(line: Line, { flow, config }: Bundle, given: string[] = []): Promise<string[]> {
+export async function castingProblems(
+  line: Line,
+  { flow, config }: Bundle,
+  start?: Start,
+  given: string[] = [],
+): Promise<string[]> {
   const personas = new Set(
     stepsWithin(flow).flatMap(({ persona, writes }) => (persona && !given.includes(writes ?? '') ? persona : [])),
   );
@@ -15,7 +33,7 @@ export async function castingProblems(line: Line, { flow, config }: Bundle, give
     .map((persona) => `${flow.name} needs an agent to play "${persona}". Name one under "personas" in line.yaml.`);
   const unready = Object.entries<Agent>(config.agents).map(async ([name, agent]) => {
     const part = [...personas].find((persona) => castOf(config, persona).includes(name));
-    const why = part && (await whyNotReady(agent, { shared: line.agents, variables: config.env }));
+    const why = part && (await whyNotReady(agent, surroundingsOf(line, config, start)));
     return why ? `The agent "${name}" cannot play "${part}": ${why}` : [];
   });
   return [...uncast, ...(await Promise.all(unready)).flat()];

@@ -1,17 +1,18 @@
 import type { Agent } from '../agents/agent.ts';
 import { familyOf, UNKNOWN_FAMILY } from '../agents/family.ts';
-import { probeAgent } from '../agents/probe.ts';
+import { recoverLeftHomes } from '../agents/home/left-homes.ts';
+import { type Examination, probeAgent } from '../agents/probe.ts';
 import { formatOf } from '../artifacts/formats.ts';
 import { Bundle } from '../engine/line/bundle.ts';
 import { castOf } from '../engine/line/cast.ts';
 import { readSources } from '../engine/line/files.ts';
-import { findLine, type Line } from '../engine/line/folders.ts';
+import { findLine } from '../engine/line/folders.ts';
 import { repositoryOf } from '../engine/line/site.ts';
 import { ExpectedError } from '../system/errors.ts';
 import { git } from '../system/git.ts';
 import { findOnPath } from '../system/path.ts';
 import { stepsWithin } from '../workflow/flow.ts';
-import { castingProblems } from './casting.ts';
+import { castingProblems, surroundingsOf } from './casting.ts';
 import lint from './lint.ts';
 import { flag, inLine, operation, optionalText, type Surface } from './operation.ts';
 import { baseOf, DEFAULT_WORKFLOW } from './start/plan.ts';
@@ -55,6 +56,7 @@ async function* examine(
   );
 
   const line = findLine(surface.cwd, input.line);
+  recoverLeftHomes({ shared: line.agents, notice: surface.notice });
   const { ok, problems } = await lint.perform(input, surface);
   yield finding('line', ok, ok ? line.folder : problems.map(({ text }) => text).join('\n'));
   if (!ok) return;
@@ -62,17 +64,24 @@ async function* examine(
   const bundle = new Bundle(readSources(line.folder), input.workflow ?? DEFAULT_WORKFLOW);
   const { config } = bundle;
   const repository = await repositoryOf(line, config);
-  yield finding('repository', true, `${repository.root}, on ${(await baseOf(repository, config.base)).branch}`);
-  const uncast = await castingProblems(line, bundle);
+  const { branch, commit } = await baseOf(repository, config.base);
+  yield finding('repository', true, `${repository.root}, on ${branch}`);
+  const start = { root: repository.root, commit };
+  const uncast = await castingProblems(line, bundle, start);
   yield finding(
     'personas',
     uncast.length === 0,
     uncast.join('\n') || `an agent for each persona of ${bundle.flow.name}`,
   );
-  yield* await examineAgents(line, bundle, input.offline, surface);
+  const { signal, notice } = surface;
+  yield* await examineAgents(bundle, {
+    ...surroundingsOf(line, config, start),
+    offline: input.offline,
+    signal,
+    notice,
+  });
   yield* sharedFamilies(bundle);
-  const named = [config, ...Object.values(config.agents)].flatMap(({ env }) => env);
-  const unset = [...new Set(named)].filter((name) => !process.env[name]);
+  const unset = config.env.filter((name) => !process.env[name]);
   if (unset.length > 0) yield finding('env', false, `named in line.yaml, but not set: ${unset.join(', ')}`, 'note');
   const isCounted = config.verify.some(({ run }) => run.includes('DF_REPORT'));
   const reports = isCounted
@@ -88,13 +97,7 @@ async function* examine(
   yield finding('state', true, line.runs);
 }
 
-async function examineAgents(
-  line: Line,
-  { config }: Bundle,
-  offline: boolean,
-  { signal, notice }: Surface,
-): Promise<Finding[]> {
-  const examination = { offline, signal, notice, shared: line.agents, lineFolder: line.folder, variables: config.env };
+async function examineAgents({ config }: Bundle, examination: Examination): Promise<Finding[]> {
   const cast = new Set(Object.keys(config.personas).flatMap((persona) => castOf(config, persona)));
   const findings: Finding[] = [];
   // In turn, as two agents may share a login that the first one refreshes.

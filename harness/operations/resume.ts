@@ -40,7 +40,8 @@ export default operation(shape, (input, surface) => {
 async function repin(run: Run): Promise<void> {
   const { start, root } = run.state;
   const bundle = new Bundle(readSources(run.line.folder), start.workflow);
-  const problems = await castingProblems(run.line, bundle, Object.keys(start.inputs));
+  const from = { root: run.repository.root, commit: root.scope.candidate.commit };
+  const problems = await castingProblems(run.line, bundle, from, Object.keys(start.inputs));
   if (problems.length > 0) throw new UsageError(problems.join('\n'));
   for (const frame of activeFrames(root).flatMap(lineage)) {
     const { key, kind } = stepOf(run.bundle, frame);

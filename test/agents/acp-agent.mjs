@@ -10,6 +10,11 @@ const model = { id: 'model', name: 'Model', category: 'model', type: 'select', c
 async function prompt({ params: { sessionId, prompt }, client }) {
   const update = (update) => client.notify('session/update', { sessionId, update });
   if (turn === 'refuses') throw acp.RequestError.authRequired();
+  if (turn === 'stumbles') throw new acp.RequestError(-32_603, "ENOENT: no such file 'src/rate-limit.js'");
+  if (turn === 'reports') {
+    await update({ sessionUpdate: 'agent_message_chunk', content: { type: 'text', text: 'Rate limited: done.' } });
+    return { stopReason: 'end_turn', usage: { inputTokens: 10, outputTokens: 20, totalTokens: 30 } };
+  }
   if (turn === 'crashes') process.exit(1);
   if (turn === 'limited') {
     await update({

@@ -15,7 +15,7 @@ test('agents and commands get only the variables that are allowed', async () => 
 
 test('a missing program parks the run and costs no attempt', async () => {
   const project = makeProject({
-    agents: { forge: { use: 'command', run: './not-there.sh' } },
+    agents: { forge: { use: 'command', run: 'cd . && ./not-there.sh' } },
     line: { budget: { attempts: 1 } },
   });
   expect(await project.json('run', 'Goal')).toMatchObject({

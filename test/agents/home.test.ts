@@ -1,6 +1,6 @@
-import { statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
-import { eventually } from '../support/project.ts';
+import { BUILD, eventually, makeProject } from '../support/project.ts';
 import { awaits, makeUser } from './support.ts';
 
 const LIST = 'cd ~ && find . -type f | sort >"$DF_OUT"';
@@ -105,6 +105,23 @@ describe('a refreshed login', () => {
     expect((await user.run(refused, ACME)).trouble.kind).toBe('setup');
     const [loser] = await Promise.all([refused, saves(login('second', 2))].map((script) => user.run(script, ACME)));
     expect(loser.trouble.kind).toBe('limit');
+  });
+
+  test.each([['resume'], ['doctor', '--offline']])('outlives kill -9, and %s clears the copy away', async (...verb) => {
+    const project = makeProject();
+    const real = project.write(`${project.home}/.acme/login.json`, login('first', 1));
+    const orphan = `echo ~ >"$SCRATCH/home"; ${awaits('go')}; ${saves(login('second', 2))}; touch "$SCRATCH/saved"; sleep 300`;
+    const script = `USERS=$SCRATCH; if [ ! -e "$SCRATCH/go" ]; then ${orphan}; fi\n${BUILD}`;
+    project.configure({ agents: { ...project.settings.agents, forge: { ...project.play('forge', script), ...ACME } } });
+    const running = project.df('run', 'Goal');
+    const home = await eventually(() => project.exists(`${project.home}/home`) && project.read(`${project.home}/home`));
+    running.kill('SIGKILL');
+    await running;
+    project.write(`${project.home}/go`, '');
+    await eventually(() => project.exists(`${project.home}/saved`));
+    await project.df(...verb);
+    expect([project.read(real), project.exists(home.trim())]).toEqual([login('second', 2), false]);
+    expect(readdirSync(`${project.home}/.local/state/dark-factory/agents/homes`)).toEqual([]);
   });
 
   test('does not undo a logout', async () => {

@@ -54,7 +54,7 @@ test.each([
   const totals = await callFake(use, `${script}${HANG}`, { options: { meter, signal: stop.signal } }).catch(
     (reason) => reason,
   );
-  expect(totals).toMatchObject({ inputTokens: 200, cachedTokens: 180, outputTokens: 40, billed: false });
+  expect(totals).toMatchObject({ inputTokens: 200, cachedTokens: 180, outputTokens: 40, billed: use === 'opencode' });
   expect(totals.usd).toBeUndefined();
 });
 
@@ -107,6 +107,10 @@ test.each([
   ],
   ['a result that only talks of limits', prints(claudeResult({ result: 'Requests past the rate limit now get 429.' }))],
   [
+    'a metered answer that reads as a notice',
+    prints(...claudeTurn('a'), claudeResult({ result: 'Rate limited: done.' })),
+  ],
+  [
     'a context that it filled',
     prints(...claudeTurn('a'), claudeResult({ is_error: true, api_error_status: 400, result: 'Prompt is too long' })),
   ],
@@ -134,6 +138,16 @@ describe('money', () => {
     );
     expect(usage).toMatchObject({ billed: false, usd: 9 });
     expect(answer).toMatch(/--safe-mode.*--model opus --effort high --add-dir .* --more$/);
+  });
+
+  test('`billing` overrules the login, and opencode is on a subscription only with one', async () => {
+    const user = makeUser();
+    const billed = async (agent) =>
+      (await callFake('opencode', prints(opencodeStep('a', 1)), agent, user)).usage.billed;
+    user.write('.local/share/opencode/auth.json', '{"acme": {"type": "oauth"}}');
+    expect(await billed({ model: 'acme/m' })).toBe(false);
+    expect(await billed({ model: 'acme/m', billing: 'key' })).toBe(true);
+    expect(await billed({ model: 'amazon-bedrock/m' })).toBe(true);
   });
 
   test('a key gets what is left of the budget, and its gateway', async () => {

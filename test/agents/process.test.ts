@@ -54,9 +54,38 @@ test('a command is told its model and budget, and what it reports is billed', as
   });
 });
 
-test('a command’s closing notice is a trouble only when it left no answer', async () => {
+test('a command that is known to bill a key does not start on a spent budget', async () => {
   const user = makeUser();
-  const notice = 'echo Claude AI usage limit reached\\|1900000000';
-  expect((await user.run(notice)).trouble).toMatchObject({ kind: 'limit', resetAt: 1_900_000_000_000 });
-  expect((await user.run(`${notice} | tee "$DF_OUT"`)).trouble).toBeUndefined();
+  const answer = async (agent) => (await user.run('echo ran >"$DF_OUT"', { ...agent, options: { usdLeft: 0 } })).answer;
+  expect(await answer({ billing: 'key' })).toBeUndefined();
+  expect(await answer({ price: { input: 1, output: 1 } })).toBeUndefined();
+  expect(await answer({ billing: 'key', price: { input: 0, output: 0 } })).toBe('ran');
+  expect(await answer({})).toBe('ran');
+});
+
+const NOTICE = 'echo Claude AI usage limit reached\\|1900000000';
+
+test.each([
+  [NOTICE, 'limit', undefined],
+  [`${NOTICE} >"$DF_OUT"`, 'limit', undefined],
+  [`exec >"$DF_OUT"; ${NOTICE} >&2`, 'limit', ''],
+  [`exec >"$DF_OUT"; echo Working; ${NOTICE}`, 'limit', expect.stringContaining('Working')],
+  ['echo Not logged in >"$DF_OUT"', 'setup', undefined],
+  ['no-such-cli >"$DF_OUT"', 'setup', ''],
+  ['no-such-cli >"$DF_OUT" 2>&1', 'setup', undefined],
+  [`${NOTICE}; echo Done >"$DF_OUT"`, undefined, 'Done'],
+  ['echo Done >"$DF_OUT"; no-such-cli', undefined, 'Done'],
+  [`echo Rate limited. >"$DF_OUT"; echo '{"outputTokens": 3}' >"$DF_USAGE"`, undefined, 'Rate limited.'],
+])('`%s` has the trouble %s', async (run, kind, left) => {
+  const { trouble, answer } = await makeUser().run(run);
+  expect([trouble?.kind, answer]).toEqual([kind, left]);
+});
+
+test('one that keeps printing after its answer is stopped, once its files have settled', async () => {
+  const edits = 'for i in 1 2 3 4 5 6 7; do echo $i >file; sleep 0.2; done';
+  const script = `echo early >"$DF_OUT"; ${edits}; echo late >"$DF_OUT"; while sleep 0.1; do echo waiting; done`;
+  expect(await makeUser().run(script, { idle: 1000 })).toMatchObject({
+    answer: 'late',
+    account: expect.stringContaining('did not exit after answering'),
+  });
 });

@@ -3,6 +3,13 @@ import { troubleFrom } from '../../harness/agents/trouble/classify.ts';
 import { closingNotice } from '../../harness/agents/trouble/closing-notice.ts';
 import { resetTimeIn } from '../../harness/agents/trouble/reset-time.ts';
 
+const COPILOT = `Sorry, you have exceeded your Copilot token usage. Please review our Terms of Service.
+
+Total usage est:       0 Premium requests
+Total duration (API):  0.4s
+Usage by model:
+    gpt-5    1.2k input, 0 output`;
+
 function kindOf(output) {
   const notice = closingNotice(`Reading the task.\n${output}`);
   return notice && troubleFrom(notice, '')?.kind;
@@ -27,6 +34,18 @@ test.each([
   ['Not logged in · Please run /login', 'setup'],
   ['Error: No authentication information found.', 'setup'],
   ['Credit balance is too low', 'setup'],
+  [COPILOT, 'limit'],
+  ['RateLimitError: slow down', 'limit'],
+  ['Error: {"code":"insufficient_quota"}', 'limit'],
+  ['Error: connect ECONNREFUSED 203.0.113.7:443', 'outage'],
+  ['API Error: connect ECONNREFUSED 127.0.0.1:8080', 'outage'],
+  ['Error: GEMINI_API_KEY is not set', 'setup'],
+  ['Error: RateLimiter is not exported from src/m.js', undefined],
+  ['Error: RateLimitError is not defined', undefined],
+  ['Error: checkQuota threw in src/rate-limit.js', undefined],
+  ['Error: the rate limiter has no quotation', undefined],
+  ['Error: connect ECONNREFUSED 127.0.0.1:5432', undefined],
+  ['Error: Test timed out in 5000ms.', undefined],
   ['I added the rate limit: a client past it gets 429 Too Many Requests.', undefined],
   ['Rate limit exceeded errors are now retried.', undefined],
   ['Error: expected 429, but got 200', undefined],

@@ -1,4 +1,6 @@
-import { expect, test } from 'vitest';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { expect, onTestFinished, test } from 'vitest';
 import { prints, writeProgram } from '../agents/support.ts';
 import { BUILD, makeProject } from '../support/project.ts';
 
@@ -59,4 +61,28 @@ test('doctor says who pays, what has no price and who shares a family, and prove
   const online = await checks();
   expect(online).toMatch(/fail agent forge: .*Not logged in\n.*codex login/);
   expect(online).toMatch(/ok agent crucible: .*bills a key \(CODEX_API_KEY\).*was answered/);
+});
+
+test('a missing script stops a run before any work, and fails doctor', async () => {
+  const { project, checks } = withCodex({ crucible: { use: 'command', run: './my-agent.sh' } });
+  expect(await project.json('run', 'Goal')).toMatchObject({
+    exitCode: 2,
+    error: expect.stringContaining('my-agent.sh'),
+  });
+  expect(project.calls()).toEqual([]);
+  expect(await checks('--offline')).toMatch(/fail agent crucible: my-agent.sh is not in the commit/);
+});
+
+test('doctor names a login and a key that are not there, and the model that a server has loaded', async () => {
+  const server = createServer((_, response) => response.end('{"data": [{"id": "qwen3-8b"}]}')).listen(0, '127.0.0.1');
+  onTestFinished(() => server.close());
+  await once(server, 'listening');
+  const { checks } = withCodex({
+    forge: { use: 'command', run: 'true', login: ['.acme/key.json'], env: ['ACME_TOKEN'] },
+    skeptic: { use: 'openai-compatible', url: `http://127.0.0.1:${server.address().port}/v1` },
+  });
+  const report = await checks();
+  expect(report).not.toContain('uses your subscription');
+  expect(report).toMatch(/note agent forge: .*key.json, which does not exist.*\n.*ACME_TOKEN, which is not set/);
+  expect(report).toMatch(/ok agent skeptic: family qwen.*\nnote agent skeptic: Set `model: qwen3-8b`/);
 });

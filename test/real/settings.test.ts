@@ -10,6 +10,7 @@ const json = JSON.stringify;
 test.for([
   ['claude-code', 'sonnet', '"effort":"low"', true],
   ['claude-code', 'claude-sonnet-4-5', '"effort":"low"', false],
+  ['claude-code', 'haiku', '"effort":"low"', true],
   ['codex', 'gpt-5.5', '"effort":"low"', true],
   ['gemini-cli', 'gemini-2.5-pro', '"thinkingBudget":1024', true],
   ['gemini-cli', 'gemini-3.1-pro-preview', '"thinkingLevel":"LOW"', true],

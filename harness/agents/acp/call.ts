@@ -1,11 +1,11 @@
-import { existsSync } from 'node:fs';
 import { messageOf } from '../../system/errors.ts';
 import type { AcpAgent } from '../agent.ts';
 import type { AgentCall, AgentResult } from '../call.ts';
 import { whereItRuns } from '../command.ts';
 import { runLineOf } from '../home/run-line.ts';
-import { billedKeyOf, loginAdviceFor } from '../presets/billing.ts';
+import { isBilled, loginAdviceFor, payerOf } from '../presets/billing.ts';
 import { accountOf, couldNotRun, superviseAgent } from '../process/supervise.ts';
+import { siftAnswer } from '../trouble/answer-file.ts';
 import { type Failure, troubleFrom } from '../trouble/classify.ts';
 import { closingNotice } from '../trouble/closing-notice.ts';
 import { Conversation } from './conversation.ts';
@@ -15,7 +15,7 @@ const EXIT_MS = 2000;
 const OPENING_MS = 120_000;
 
 export async function callAcp(agent: AcpAgent, call: AgentCall): Promise<AgentResult> {
-  const billed = billedKeyOf(agent, call.env) !== undefined;
+  const billed = isBilled(payerOf(agent, call.env));
   if (billed && call.usdLeft <= 0) return { account: '', trouble: { kind: 'budget' } };
   const { line, env } = runLineOf(agent, call);
   const conversation = new Conversation(agent, call, billed);
@@ -48,11 +48,13 @@ export async function callAcp(agent: AcpAgent, call: AgentCall): Promise<AgentRe
   const { said, stopReason, hasOpened } = conversation;
   const how = stopReason ? `ended its turn (${stopReason})` : ending.how;
   const account = accountOf('The ACP agent', how, failure?.text || said || ending.output);
-  if (existsSync(call.out)) return { account };
+  const isModels = !failure && conversation.wasAnswered;
+  const left = siftAnswer(call.out, ending, isModels);
   // Some agents end their turn as usual, with the error as their last words.
-  const reported = failure ?? closingNotice(said.trim()) ?? (stopReason ? undefined : closingNotice(ending.output));
+  const lastWords = () => closingNotice(said.trim()) ?? (stopReason ? undefined : closingNotice(ending.output));
+  const reported = failure ?? left.notice ?? (isModels || left.hasAnswer ? undefined : lastWords());
   const trouble = reported && troubleFrom(reported, loginAdviceFor(agent, call.env));
-  if (trouble || hasOpened) return { account, trouble };
+  if (trouble || hasOpened || left.hasAnswer) return { account, trouble };
   const hint = couldNotRun(ending)
     ? whereItRuns(agent)
     : 'Check that "run" starts an agent that speaks ACP on stdin and stdout.';

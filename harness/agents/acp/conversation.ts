@@ -30,6 +30,11 @@ export class Conversation {
     this.#totals = { billed };
   }
 
+  /** Whether its turn ended, and a model was metered for it. */
+  get wasAnswered(): boolean {
+    return this.stopReason !== undefined && Boolean(this.#totals.outputTokens);
+  }
+
   async hold(channel: Duplex): Promise<void> {
     const input = Readable.toWeb(channel) as ReadableStream<Uint8Array>;
     await acp

@@ -7,21 +7,41 @@ import { isInstructionFile } from '../instructions.ts';
 import { compareDates, isRefreshOf, withBothRefreshes } from './login-versions.ts';
 import { inRealHome, readIfThere } from './real-home.ts';
 
+export interface LoginPaths {
+  real: string;
+  copy: string;
+  /** Holds what both held when they last agreed, for whoever must reconcile them if this process is killed. */
+  agreed: string;
+}
+
 /** One login file, and its copy in a private home. */
 export class LoginCopy {
+  readonly real: string;
+  readonly copy: string;
   /** What both held when they last agreed. */
   #base: Buffer;
   /** The login that this call started with, or last refreshed itself. */
   #own: Buffer;
 
-  constructor(
-    readonly real: string,
-    readonly copy: string,
-    content: Buffer,
+  private constructor(
+    readonly paths: LoginPaths,
+    base: Buffer,
   ) {
-    this.#base = content;
-    this.#own = content;
-    writeSecret(copy, content);
+    this.real = paths.real;
+    this.copy = paths.copy;
+    this.#base = base;
+    this.#own = base;
+  }
+
+  static make(paths: LoginPaths, content: Buffer): LoginCopy {
+    for (const path of [paths.copy, paths.agreed]) writeSecret(path, content);
+    return new LoginCopy(paths, content);
+  }
+
+  /** The copy that another process made, if it is still there. */
+  static leftAt(paths: LoginPaths): LoginCopy | undefined {
+    const base = readIfThere(paths.agreed);
+    return base && new LoginCopy(paths, base);
   }
 
   get wasRefreshedElsewhere(): boolean {
@@ -58,7 +78,7 @@ export class LoginCopy {
     // Anything else in the copy may be a refresh that is half written.
     if (!readIfThere(this.copy)?.equals(this.#base)) return;
     writeSecret(this.copy, theirs);
-    this.#base = theirs;
+    this.#agreeOn(theirs);
   }
 
   #giveBack(): void {
@@ -73,22 +93,28 @@ export class LoginCopy {
     const kept = bothChanged ? withBothRefreshes(this.#base, winner, loser) : winner;
     if (!kept.equals(theirs)) writeSecret(this.real, kept);
     if (!kept.equals(mine)) writeSecret(this.copy, kept);
-    this.#base = kept;
+    this.#agreeOn(kept);
     if (mineWins) this.#own = kept;
+  }
+
+  #agreeOn(content: Buffer): void {
+    this.#base = content;
+    writeSecret(this.paths.agreed, content);
   }
 }
 
 /** Copies the file at `path` under the real home, or each file in that folder, into `home`. */
-export function copyLogin(path: string, home: string): LoginCopy[] {
+export function copyLogin(path: string, home: string, agreed: string): LoginCopy[] {
   const real = inRealHome(path);
   const stats = statSync(real, { throwIfNoEntry: false });
   if (stats?.isDirectory()) {
     return readdirSync(real, { withFileTypes: true })
       .filter((entry) => !entry.isSymbolicLink() && !isInstructionFile(entry.name))
-      .flatMap(({ name }) => copyLogin(join(path, name), home));
+      .flatMap(({ name }) => copyLogin(join(path, name), home, agreed));
   }
   const content = stats?.isFile() && readIfThere(real);
-  return content ? [new LoginCopy(realpathSync(real), join(home, path), content)] : [];
+  if (!content) return [];
+  return [LoginCopy.make({ real: realpathSync(real), copy: join(home, path), agreed: join(agreed, path) }, content)];
 }
 
 function writeSecret(path: string, content: Buffer): void {

@@ -13,12 +13,27 @@ export async function lostRefreshRace(copies: LoginCopy[]): Promise<boolean> {
   return copies.some((copy) => copy.wasRefreshedElsewhere);
 }
 
+type Context = Pick<AgentCall, 'shared' | 'notice'>;
+
 /** Keeps the copies and the real logins in step while `work` goes on, and once more however it ends. */
-export async function keepingLogins<T>(
-  copies: LoginCopy[],
-  { shared, notice }: Pick<AgentCall, 'shared' | 'notice'>,
-  work: () => Promise<T>,
-): Promise<T> {
+export async function keepingLogins<T>(copies: LoginCopy[], context: Context, work: () => Promise<T>): Promise<T> {
+  const { reconcileAll, lastTries } = keeperOf(copies, context);
+  const timer = setInterval(reconcileAll, EVERY_MS);
+  try {
+    return await work();
+  } finally {
+    clearInterval(timer);
+    for (const ms of lastTries()) await sleep(ms);
+  }
+}
+
+/** Blocks while another process holds a login's lock, which is seldom and brief. */
+export function settleLoginsNow(copies: LoginCopy[], context: Context): void {
+  for (const ms of keeperOf(copies, context).lastTries())
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+}
+
+function keeperOf(copies: LoginCopy[], { shared, notice }: Context) {
   const kept = new Set(copies);
   const warn = ({ real }: LoginCopy, why: string) =>
     notice(`A refreshed login could not be saved in ${real} (${why}). You may have to log in again.`);
@@ -32,12 +47,10 @@ export async function keepingLogins<T>(
     }
   };
   const reconcileAll = () => [...kept].filter(isUnsettled);
-  const timer = setInterval(reconcileAll, EVERY_MS);
-  try {
-    return await work();
-  } finally {
-    clearInterval(timer);
-    for (let tries = 0; tries < LAST_TRIES && reconcileAll().length > 0; tries++) await sleep(EVERY_MS);
+  /** Yields each time to wait for a lock. */
+  function* lastTries() {
+    for (let tries = 0; tries < LAST_TRIES && reconcileAll().length > 0; tries++) yield EVERY_MS;
     for (const copy of reconcileAll()) warn(copy, 'another process keeps it locked');
   }
+  return { reconcileAll, lastTries };
 }

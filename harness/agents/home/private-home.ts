@@ -6,12 +6,16 @@ import type { ProcessAgent } from '../agent.ts';
 import type { AgentCall } from '../call.ts';
 import type { ModelServerAgent } from '../model-server/settings.ts';
 import { furnishingsFor } from '../presets/furnishings.ts';
+import { recordHome } from './left-homes.ts';
 import { copyLogin, type LoginCopy } from './login-copy.ts';
 import { keepingLogins } from './login-keeper.ts';
 import { inRealHome, isWithin, RELOCATIONS } from './real-home.ts';
 import { toolchains } from './toolchains.ts';
 
-export type Housed = Pick<AgentCall, 'scratch' | 'shared' | 'workspace' | 'out' | 'inputs' | 'env' | 'notice'>;
+export type Housed = Pick<
+  AgentCall,
+  'scratch' | 'shared' | 'workspace' | 'out' | 'inputs' | 'env' | 'notice' | 'groups'
+>;
 
 const LEADS_BACK = new RegExp(
   `^(${Object.keys(RELOCATIONS).join('|')}|GEMINI_CLI_HOME|OPENCODE_CONFIG(_DIR)?|XDG_(CONFIG|DATA)_DIRS|ZDOTDIR)$`,
@@ -44,12 +48,17 @@ export function inPrivateHome<Call extends Housed, Result>(
   for (const [path, text] of Object.entries(written)) if (text) writeFileSync(place(path), text, { mode: 0o600 });
   const linked = [...toolchains(), ...(isProcess && process.platform === 'darwin' ? KEYCHAIN : [])];
   const copied = [...new Set(logins)].filter((path) => !linked.some((link) => isWithin(path, link)));
-  const copies = copied.flatMap((path) => copyLogin(path, home));
+  const agreed = join(call.scratch, 'agreed-logins');
+  const copies = copied.flatMap((path) => copyLogin(path, home, agreed));
   for (const path of linked) {
     if (!existsSync(join(home, path))) symlinkSync(inRealHome(path), place(path));
   }
 
   const inherited = Object.entries(call.env).filter(([name]) => !LEADS_BACK.test(name));
   const housed = { ...call, env: { ...Object.fromEntries(inherited), ...env, HOME: home } };
-  return keepingLogins(copies, call, () => work(housed, copies));
+  // A CLI's settings may hold a key too.
+  const holdsSecrets = copies.length > 0 || Object.keys(files).length > 0;
+  const record = { folders: [home, agreed], logins: copies.map(({ paths }) => paths), groups: call.groups };
+  const clearAway = holdsSecrets ? recordHome(call.shared, record) : undefined;
+  return keepingLogins(copies, call, () => work(housed, copies)).finally(clearAway);
 }

@@ -1,10 +1,10 @@
-import { existsSync } from 'node:fs';
 import type { PresetAgent } from '../agent.ts';
 import type { AgentCall, AgentResult, Trouble } from '../call.ts';
 import { type AgentEnding, accountOf, superviseAgent } from '../process/supervise.ts';
+import { type Left, siftAnswer } from '../trouble/answer-file.ts';
 import { causeOf, troubleFrom } from '../trouble/classify.ts';
 import { closingNotice } from '../trouble/closing-notice.ts';
-import { billedKeyOf, loginAdviceFor } from './billing.ts';
+import { isBilled, loginAdviceFor, payerOf } from './billing.ts';
 import { PRESETS, settingsOf } from './index.ts';
 import { unheededEffort } from './inspect.ts';
 import { readingsOf } from './readings.ts';
@@ -12,7 +12,7 @@ import { Session } from './session.ts';
 
 export async function callPreset(agent: PresetAgent, call: AgentCall): Promise<AgentResult> {
   const preset = PRESETS[agent.use];
-  const billed = billedKeyOf(agent, call.env) !== undefined;
+  const billed = isBilled(payerOf(agent, call.env));
   if (billed && call.usdLeft <= 0) return { account: '', trouble: { kind: 'budget' } };
   const unheeded = await unheededEffort(agent, call);
   if (unheeded) call.notice(unheeded);
@@ -39,15 +39,22 @@ export async function callPreset(agent: PresetAgent, call: AgentCall): Promise<A
   });
 
   const account = accountOf(preset.title, ending.how, session.failure?.text || session.said || ending.output);
-  if (existsSync(call.out)) return { account };
-  return { account, trouble: troubleOf(session, ending, account, loginAdviceFor(agent, call.env)) };
+  const left = siftAnswer(call.out, ending, session.wasAnswered);
+  return { account, trouble: troubleOf(session, ending, left, account, loginAdviceFor(agent, call.env)) };
 }
 
-function troubleOf(session: Session, ending: AgentEnding, account: string, loginAdvice: string): Trouble | undefined {
+function troubleOf(
+  session: Session,
+  ending: AgentEnding,
+  left: Left,
+  account: string,
+  loginAdvice: string,
+): Trouble | undefined {
   if (session.outOfBudget) return { kind: 'budget' };
-  const neverStarted = !session.hasWorked && !ending.stopped && ending.exitCode !== 0;
+  const neverStarted = !left.hasAnswer && !session.hasWorked && !ending.stopped && ending.exitCode !== 0;
   // Some versions print a limit as if it were the model's answer, or as plain text.
-  const failure = session.failure ?? closingNotice(session.hasEnded ? session.said : ending.output);
+  const lastWords = session.wasAnswered || left.hasAnswer ? '' : session.hasEnded ? session.said : ending.output;
+  const failure = session.failure ?? left.notice ?? closingNotice(lastWords);
   const trouble = failure && troubleFrom(failure, loginAdvice);
   if (trouble || !neverStarted) return trouble;
   const isLogin = causeOf({ text: ending.output }) === 'login';

@@ -31,6 +31,15 @@ export const modelOf = ({ model, url }: Settings): string | undefined =>
 
 export const providerOf = (settings: Settings): string | undefined => modelOf(settings)?.split('/')[0];
 
+/** The kind of login that the model's provider has, or with no model, that each provider has. */
+function loginKinds(settings: Settings): (string | undefined)[] {
+  const provider = providerOf(settings);
+  const logins = userJson<Record<string, { type?: string }>>(OPENCODE_LOGIN);
+  return (provider ? [logins[provider]] : Object.values(logins)).map((login) => login?.type);
+}
+
+export const subscribes = (settings: Settings): boolean => loginKinds(settings).includes('oauth');
+
 /** The variable or file that holds the key for the model's provider. */
 export function keyOf(settings: Settings): string | undefined {
   const { env, named, url } = settings;
@@ -38,10 +47,8 @@ export function keyOf(settings: Settings): string | undefined {
   const usual = `${url ? 'OPENAI' : provider?.toUpperCase()}_API_KEY`;
   const variable = [usual, ...named].find((name) => env[name] && LOOKS_LIKE_A_KEY.test(name));
   if (url) return variable;
-  const logins = userJson<Record<string, { type?: string }>>(OPENCODE_LOGIN);
-  const kinds = (provider ? [logins[provider]] : Object.values(logins)).map((login) => login?.type);
-  if (kinds.includes('api')) return `~/${OPENCODE_LOGIN}`;
-  if (kinds.includes('oauth')) return undefined;
+  if (loginKinds(settings).includes('api')) return `~/${OPENCODE_LOGIN}`;
+  if (subscribes(settings)) return undefined;
   if (variable) return variable;
   return usersOwn().provider?.[provider ?? '']?.options?.apiKey ? `~/${OPENCODE_CONFIG}` : undefined;
 }

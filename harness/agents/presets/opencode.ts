@@ -1,5 +1,13 @@
 import { parseObject, userText } from '../home/real-home.ts';
-import { keyOf, modelOf, OPENCODE_CONFIG, OPENCODE_LOGIN, opencodeConfig, providerOf } from './opencode-config.ts';
+import {
+  keyOf,
+  modelOf,
+  OPENCODE_CONFIG,
+  OPENCODE_LOGIN,
+  opencodeConfig,
+  providerOf,
+  subscribes,
+} from './opencode-config.ts';
 import type { Preset, Reading } from './preset.ts';
 
 const MODEL_LIST = '.cache/opencode/models.json';
@@ -45,6 +53,7 @@ export const opencode: Preset<Event> = {
   withKey: [],
   withLogin: [],
   otherKey: keyOf,
+  subscribes,
 
   furnish: (settings) => ({
     env: Object.fromEntries(OFF.map((feature) => [`OPENCODE_DISABLE_${feature}`, '1'])),

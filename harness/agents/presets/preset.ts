@@ -63,6 +63,8 @@ export interface Preset<Event = never> {
   withLogin: string[];
   /** Where it finds a key to bill when none of `keys` is given, if it does. */
   otherKey(settings: Settings): string | undefined;
+  /** Whether its login is a subscription, for a CLI that has other ways to pay without a key. */
+  subscribes?(settings: Settings): boolean;
 
   /** What it needs in its environment and its home. Of the user's own settings, only those for model and provider. */
   furnish(

@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
 import type { AgentCall } from '../call.ts';
+import { isWritten } from '../trouble/answer-file.ts';
 import { causeOf, type Failure } from '../trouble/classify.ts';
 import type { Reading } from './preset.ts';
 import { Retries } from './retries.ts';
@@ -56,12 +56,17 @@ export class Session {
 
   whyStop(): string | undefined {
     if (!this.#end) return this.#retries.areHopeless ? 'its requests keep failing' : undefined;
-    const grace = this.#end.isSure || existsSync(this.call.out) ? AFTER_RESULT_MS : AFTER_LIKELY_RESULT_MS;
+    const grace = this.#end.isSure || isWritten(this.call.out) ? AFTER_RESULT_MS : AFTER_LIKELY_RESULT_MS;
     return Date.now() - this.#end.at > grace ? 'it did not exit after its result' : undefined;
   }
 
   get hasEnded(): boolean {
     return this.#end !== undefined;
+  }
+
+  /** Whether it ended well, and a model was metered for it. */
+  get wasAnswered(): boolean {
+    return this.hasEnded && !this.failure && Boolean(this.#tally.sum.outputTokens);
   }
 
   /** The failure that it ended on, if it did. A retry often says more than the closing event does. */

@@ -7,6 +7,7 @@ import type { AgentCall } from '../call.ts';
 export class Pulse {
   #last = Date.now();
   #logged = 0;
+  #lastWork = Date.now();
 
   constructor(readonly call: AgentCall) {}
 
@@ -20,14 +21,28 @@ export class Pulse {
   stillFor(ms: number): boolean {
     if (Date.now() - this.#last < ms) return false;
     const { scratch, workspace, out } = this.call;
-    const since = join(scratch, 'still-since');
+    const changed = this.#changeWithin(ms, [workspace, scratch, dirname(out)]);
+    this.#last = changed ?? this.#last;
+    return changed === undefined;
+  }
+
+  /** Whether its answer and its workspace have stayed as they are, whatever it has printed. */
+  settledFor(ms: number): boolean {
+    if (Date.now() - this.#lastWork < ms) return false;
+    const changed = this.#changeWithin(ms, [this.call.out, this.call.workspace]);
+    this.#lastWork = changed ?? this.#lastWork;
+    return changed === undefined;
+  }
+
+  /** When some file under `paths` changed, if one has in the last `ms`. */
+  #changeWithin(ms: number, paths: string[]): number | undefined {
+    const since = join(this.call.scratch, 'still-since');
     const start = new Date(Date.now() - ms);
     writeFileSync(since, '');
     utimesSync(since, start, start);
-    const search = [workspace, scratch, dirname(out), '-type', 'f', '-newer', since, '-print', '-quit'];
+    const search = [...paths, '-type', 'f', '-newer', since, '-print', '-quit'];
     const changed = spawnSync('find', search, { encoding: 'utf8' }).stdout?.trim();
-    if (!changed) return true;
-    this.#last = Math.min(Date.now(), lstatSync(changed, { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
-    return false;
+    if (!changed) return undefined;
+    return Math.min(Date.now(), lstatSync(changed, { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
   }
 }

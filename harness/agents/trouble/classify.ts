@@ -1,4 +1,5 @@
 import type { Trouble } from '../call.ts';
+import { plainWords } from './plain-words.ts';
 import { resetTimeIn } from './reset-time.ts';
 
 /** A failed request to a model, as an agent reports it. */
@@ -20,24 +21,37 @@ const OVERRIDING: [Cause, RegExp][] = [
   ['login', /api key not valid|API_KEY_INVALID/i],
 ];
 
+const anyOf = (phrases: RegExp) => new RegExp(String.raw`\b(?:${phrases.source})\b`, 'i');
+
 const WORDING: [Cause, RegExp][] = [
   [
     'limit',
-    /(rate|usage|session|weekly|daily|monthly|hour|spend\w*)[ _-]?limit|(hit|reached) your .{0,30}limit|quota|too many requests|resource.{1,10}exhausted|exhausted your|out of (extra )?usage|limit (reached|exceeded)/i,
+    anyOf(
+      /(rate|usage|session|weekly|daily|monthly|hour(ly)?|spend\w*)[ -]?limit(s|ed)?|(hit|reached|exceeded) your .{0,30}(limits?|usage|allowance)|quotas?|too many requests|resource.{1,10}exhausted|exhausted your|out of (extra )?usage|limit (reached|exceeded)/,
+    ),
   ],
   [
     'login',
-    /not (logged|signed) in|not authenticated|\/login|(log|sign) ?in again|unauthori[sz]ed|authenticat|authorization|(invalid|incorrect|missing|no) (x-)?api.?key|api.?key is (missing|invalid)|token.{0,30}(expired|revoked|refreshed)|invalid_grant|auth method|_API_KEY/i,
+    anyOf(
+      /not (logged|signed) in|(run|use) \W?\/login|(log|sign) ?in again|unauthori[sz]ed|(un)?authenticat(e|ed|ion|ing)|authorization|(invalid|incorrect|missing|no) (x-)?api.?key|api.?key is (missing|invalid)|token.{0,30}(expired|revoked|refreshed)|invalid_grant|auth method|\w+_API_KEY/,
+    ),
   ],
   [
     'outage',
-    /overloaded|high demand|at capacity|unavailable|server error|bad gateway|gateway time|timed out|ECONN|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|ENETUNREACH|fetch failed|connection (error|failed|refused|reset)|(unable to|cannot|could not) connect|stream disconnected|error sending request/i,
+    anyOf(
+      /overloaded|high demand|at capacity|unavailable|server error|bad gateway|gateway time.?out|timed out|ECONN[A-Z]+|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|ENETUNREACH|fetch failed|connection (error|failed|refused|reset)|(unable to|cannot|could not) connect|stream disconnected|error sending request/,
+    ),
   ],
-  ['request', /model.{0,60}(not found|not supported|does not exist)|ModelNotFound/i],
+  ['request', anyOf(/models?\b.{0,60}(not found|not supported|does not exist)/)],
 ];
 
+/** A fault in some program's files or code, whatever they are called. */
+const FAULT_IN_CODE =
+  /\bENOENT\b|no such file|\bis not (exported|defined|a function|a constructor)\b|cannot find (module|name)|no exported member/i;
+
 export function causeOf({ text, status = Number(STATUS.exec(text)?.[1]) }: Failure): Cause | undefined {
-  const worded = (table: [Cause, RegExp][]) => table.find(([, words]) => words.test(text))?.[0];
+  const plain = FAULT_IN_CODE.test(text) ? '' : plainWords(text);
+  const worded = (table: [Cause, RegExp][]) => table.find(([, words]) => words.test(plain))?.[0];
   const overriding = worded(OVERRIDING);
   if (overriding) return overriding;
   if (status === 401) return 'login';

@@ -24,7 +24,8 @@ export async function planRun(line: Line, order: Order, cwd: string): Promise<Pl
   const repository = await repositoryOf(line, bundle.config);
   const base = await baseOf(repository, bundle.config.base);
   const given = await readOrder(order, { cwd, line, repository, base, flow: bundle.flow });
-  const problems = await castingProblems(line, bundle, Object.keys(given.inputs));
+  const start = { root: repository.root, commit: given.candidate.commit };
+  const problems = await castingProblems(line, bundle, start, Object.keys(given.inputs));
   if (problems.length > 0) throw new UsageError(problems.join('\n'));
   return { ...given, line, bundle, repository, base, jobs: order.jobs ?? 1 };
 }
