@@ -5,7 +5,8 @@ agents:
   scripted-architect: { use: command, run: 'bash "$DF_LINE/script/architect.sh"', family: script-a }
   scripted-forge: { use: command, run: 'bash "$DF_LINE/script/forge.sh"', family: script-a }
   scripted-crucible: { use: command, run: 'bash "$DF_LINE/script/crucible.sh"', family: script-b }
-  scripted-model: { use: openai-compatible, url: "http://127.0.0.1:8000/v1", model: scripted, family: script-c }
+  scripted-model:
+    { use: openai-compatible, url: "http://127.0.0.1:8000/v1", model: scripted, context: 32k, family: script-c }
   scripted-auditor: { use: command, run: 'bash "$DF_LINE/script/auditor.sh"', family: script-d }
 personas:
   architect: scripted-architect

@@ -98,8 +98,8 @@ export function whyBroken({ repro, exitCode, output, isInTree }: ReproRun): stri
 function whyToothless(repro: string, output: string): string | undefined {
   if (repro.split('\n').every((line) => /^\s*(#.*|echo\b[^;&|<>$`]*)?$/.test(line)))
     return 'it runs nothing that can fail';
-  const isUnheeded = repro.includes('console.assert') && /^Assertion failed/m.test(output);
-  return isUnheeded ? 'its assertion failed, but console.assert does not change the exit code' : undefined;
+  const isUnheeded = /console[.]assert/.test(repro) && /^Assertion failed/m.test(output);
+  return isUnheeded ? 'its assertion failed, but that kind only prints and does not change the exit code' : undefined;
 }
 
 /** Tools print a file's path from wherever they stand, so of a relative one only the ending can be compared. */

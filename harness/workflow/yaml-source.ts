@@ -40,7 +40,9 @@ const hintFor = (key: string, known: string[]) =>
 export function readYaml<T>(file: string, text: string, schema: z.ZodType<T>) {
   const lineCounter = new LineCounter();
   const options = { lineCounter, prettyErrors: false, schema: 'failsafe', merge: true, logLevel: 'error' } as const;
-  const document = parseDocument(text, { ...options, customTags: ['null'] });
+  // Text copied from a web page has a no-break space after a key, where YAML would see no key at all.
+  const spaced = text.replace(/^( *(?:- )?[\w-]+:)\u00a0/gm, '$1 ');
+  const document = parseDocument(spaced, { ...options, customTags: ['null'] });
   const at = (offset: number, message: string): Problem => {
     const { line, col } = lineCounter.linePos(offset);
     return { file, line, column: col, message };

@@ -1,4 +1,6 @@
-import { describe, expect, test } from 'vitest';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { BUILD, briefing, eventually, inTurn, makeProject } from '../support/project.ts';
 
 const using = (usage) => `echo '${JSON.stringify(usage)}' >"$DF_USAGE"\n`;
@@ -95,7 +97,7 @@ describe('an agent that cannot work', () => {
   const QUOTA = 'echo "You have hit your usage limit. Try again in 3 hours."';
   const BRIEF = 'echo "429 Too Many Requests: rate limit exceeded. Try again in 1s."';
   const OUTAGE = 'echo "API Error: 503 Service Unavailable"; exit 1';
-  const once = (first) => `[ -e "$SCRATCH/tried" ] || { touch "$SCRATCH/tried"; ${first}; exit; }\n${BUILD}`;
+  const atFirst = (first) => `[ -e "$SCRATCH/tried" ] || { touch "$SCRATCH/tried"; ${first}; exit; }\n${BUILD}`;
 
   test('is stood in for by its fallbacks, within the same attempt', async () => {
     const forges = {
@@ -121,13 +123,13 @@ describe('an agent that cannot work', () => {
   });
 
   test('has a brief limit waited out, at the cost of no attempt', async () => {
-    const project = makeProject({ agents: { forge: once(BRIEF) }, line: { budget: { attempts: 1 } } });
+    const project = makeProject({ agents: { forge: atFirst(BRIEF) }, line: { budget: { attempts: 1 } } });
     expect(await project.json('run', 'A goal')).toMatchObject({ state: 'done' });
     expect((await project.json('verify')).problems).toEqual([]);
   });
 
   test('leaves the run waiting for a distant reset, until the operator resumes it', async () => {
-    const project = makeProject({ agents: { forge: once(QUOTA) }, line: { budget: { attempts: 1 } } });
+    const project = makeProject({ agents: { forge: atFirst(QUOTA) }, line: { budget: { attempts: 1 } } });
     const waiting = await project.json('run', 'A goal');
     expect(waiting).toMatchObject({ state: 'waiting', exitCode: 3, reason: expect.stringContaining('usage limit') });
     expect((Date.parse(waiting.retryAt) - Date.now()) / 3_600_000).toBeCloseTo(3, 1);
@@ -135,7 +137,7 @@ describe('an agent that cannot work', () => {
   });
 
   test('is tried again by watch once its limit has reset', async () => {
-    const project = makeProject({ agents: { forge: once(BRIEF.replace('1s', '3s')) } });
+    const project = makeProject({ agents: { forge: atFirst(BRIEF.replace('1s', '3s')) } });
     const running = project.df('run', 'A goal');
     await eventually(async () => (await project.json('status')).retryAt);
     running.kill('SIGKILL');
@@ -144,4 +146,19 @@ describe('an agent that cannot work', () => {
     await eventually(async () => (await project.json('status')).state === 'done');
     expect(forgeCalls(project)).toEqual(['forge T1 1', 'forge T1 1']);
   });
+});
+
+test('a model that gives no valid answer hands the next attempt to the next agent in the list', async () => {
+  const server = createServer((_, response) => {
+    const choices = [{ message: { role: 'assistant', content: 'Hmm.' }, finish_reason: 'stop' }];
+    response.setHeader('content-type', 'application/json').end(JSON.stringify({ choices }));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => server.close());
+  const project = withForges({ strong: [BUILD] }, ['weak', 'strong']);
+  const url = `http://127.0.0.1:${server.address().port}/v1`;
+  project.settings.agents.weak = { use: 'openai-compatible', url, model: 'tiny', context: '32k' };
+  project.configure({});
+  expect(await project.json('run', 'A goal')).toMatchObject({ state: 'done' });
+  expect(await forgeRows(project)).toEqual(['1 weak unfit', '2 strong submitted']);
 });

@@ -1,6 +1,8 @@
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 
+const tokensIn = (value) => Math.ceil(JSON.stringify(value).length / 3);
+
 /** Plays the Skeptic's local model: it lists the snapshot's source, then is satisfied. */
 function reply(messages) {
   const hasLooked = messages.some(({ role }) => role === 'tool');
@@ -14,6 +16,7 @@ function reply(messages) {
   };
   return {
     choices: [{ message: { role: 'assistant', content: null, tool_calls: [call] }, finish_reason: 'tool_calls' }],
+    usage: { prompt_tokens: tokensIn(messages), completion_tokens: tokensIn(call) },
   };
 }
 

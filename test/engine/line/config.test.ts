@@ -98,6 +98,8 @@ describe('line.yaml', () => {
       { verify: [{ run: 'true' }, { run: '! grep x' }, { run: 'test ! -e x' }] },
     ],
     ['setup: |\n  ! a\n  b # c', { setup: '! a\nb # c' }],
+    ['verify:\n  - run:\u00a0make', { verify: [{ run: 'make' }] }],
+    ['budget: { tokens: 200_000, time: 1h30m }', { budget: { tokens: 200_000, time: 5_400_000 } }],
     ['copy: ./config/local/', { copy: ['config/local'] }],
     [agent('{ use: claude-code, model: 4.10, env: KEY }'), { agents: { me: { model: '4.10', env: ['KEY'] } } }],
   ])('reads %j as it was meant', (text, expected) => {
