@@ -38,6 +38,16 @@ test('a later run reuses verdicts, whatever the tests print, until the protocol,
   expect(await reviewsFor('Add more')).toHaveLength(2);
 });
 
+test('a log that an agent writes is no part of what it is', async () => {
+  const project = makeProject({ agents: { forge: SAME } });
+  const { crucible } = project.settings.agents;
+  crucible.run += ` ${project.home}/calls >>${project.home}/transcript.md; echo $$ >> ${project.home}/transcript.md`;
+  project.configure({});
+  await project.df('run', 'A goal');
+  expect(await project.json('run', 'A goal')).toMatchObject({ state: 'done' });
+  expect(reviews(project)).toHaveLength(2);
+});
+
 test('a review that a gate refused is not kept', async () => {
   const project = makeProject({
     agents: { forge: SAME, crucible: review('VETOED') },
