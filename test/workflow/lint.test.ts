@@ -188,7 +188,7 @@ describe('a fault in the file is shown at ‸', () => {
     ['"steps" must be a map, but is a list.', 'name: w\nsteps:\n  ‸- gate: ok\n'],
     ['"name" must match the file\'s name, "w".', `name: ‸v\nsteps: { a: { ${END} } }\n`],
     ['Tabs are not allowed', 'name: w\nsteps:\n‸\ta: 1\n'],
-    ['This line has a no-break space', '‸name:\u00a0w\nsteps: {}\n'],
+    ['This line has a no-break space', '"name"‸:\u00a0w\nsteps: {}\n'],
     ['A second document starts here', 'name: w\n‸---\nname: v\n'],
     ['The alias *s is inside what it stands for.', 'name: w\nsteps: &s { a: { steps: ‸*s, next: $done } }\n'],
     ['Its aliases cannot be expanded', `‸${bomb.join('\n')}`],
