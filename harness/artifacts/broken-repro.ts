@@ -56,7 +56,7 @@ const MISUSES: Record<string, string[]> = {
   'it misuses a command': [
     raw`^\S*(?:node|grep|sed|awk|git|python[\d.]*): (?:bad|invalid|unrecognized|unknown) option`,
     raw`^grep: (?:Unmatched|Invalid|Trailing)|^sed: (?:-e expression|\d+: ")|^go \S+: unknown command|is not a git command`,
-    raw`^grep: .*: Is a directory|^find: (?:.the.: No such|paths must precede|unknown predicate)|^jq: \d+ compile errors?`,
+    raw`^grep: .*: Is a directory|^find: (?:.*: No such file.*\nfind: |paths must precede|unknown predicate)|^jq: \d+ compile errors?`,
   ],
 };
 

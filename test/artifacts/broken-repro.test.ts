@@ -74,7 +74,7 @@ test.concurrent.each([
   '# Run the app and delete a user',
   'echo "It is wrong"',
   `node -e 'console.assert(false)'`,
-  'find the function and call it',
+  'find v1.0.0-rc1 in tags',
   'grep -q half .',
   'node missing.mjs >/dev/null 2>&1',
   `mkdir own; echo 'if (' >own/lib.cjs; node own/lib.cjs`,
