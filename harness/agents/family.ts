@@ -46,3 +46,12 @@ function familyInName(name: string): string | undefined {
   const named = FAMILIES.map(({ family, inName }) => ({ family, at: name.search(inName) })).filter(({ at }) => at >= 0);
   return named.sort((a, b) => a.at - b.at)[0]?.family;
 }
+
+/** Whether a reviewer shares a builder's blind spots. Where its family is unknown, only the very same agent does. */
+export function isKin(
+  reviewer: { name: string; use: string; family: string },
+  builder: { name: string; family: string },
+): boolean {
+  if (reviewer.family !== UNKNOWN_FAMILY) return reviewer.family === builder.family;
+  return reviewer.name === builder.name && reviewer.use !== 'inbox';
+}

@@ -1,11 +1,11 @@
 import { ExpectedError } from '../system/errors.ts';
+import { timeLimit } from '../system/time-limit.ts';
 import type { Action } from '../workflow/decide.ts';
 import { deadlineOf } from '../workflow/state.ts';
 import type { LineConfig } from './line/config.ts';
 
 /** For a worker, and again for its gates, when the step sets no `timeout`. */
 const DEFAULT_MS = 60 * 60_000;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export class TimeUp extends ExpectedError {
   constructor() {
@@ -28,14 +28,12 @@ export async function withinDeadline(
     return moved;
   }
   if (left <= 0) throw new TimeUp();
-  const timeUp = new AbortController();
   // The default leaves room for an agent's own `timeout`.
   const usual = Math.max(DEFAULT_MS, ...Object.values(agents).map(({ timeout = 0 }) => timeout + DEFAULT_MS / 4));
-  const ms = Math.min(Number.isFinite(left) ? left : usual, LONGEST_TIMER_MS);
-  const timer = setTimeout(() => timeUp.abort(new TimeUp()), ms);
+  const timeUp = timeLimit(Number.isFinite(left) ? left : usual, () => new TimeUp());
   try {
     return await act(AbortSignal.any([signal, timeUp.signal]));
   } finally {
-    clearTimeout(timer);
+    timeUp.clear();
   }
 }

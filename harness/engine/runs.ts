@@ -25,6 +25,12 @@ export const runNumbers = (line: Line): number[] =>
 /** Whether a run got as far as its first record. One whose head is lost has, and is then reported as damaged. */
 export const hasStarted = (folder: string): boolean => existsSync(headPath(folder)) || existsSync(join(folder, 'logs'));
 
+/** The folders of the runs that have started, latest first. */
+export const startedRuns = (line: Line): string[] =>
+  runNumbers(line)
+    .map((number) => runFolder(line, number))
+    .filter(hasStarted);
+
 /** The folder of the run with this id, number or branch, or of the latest. */
 export function findRun(line: Line, name?: string): string {
   const wanted = name?.replace(/^factory\//, '');

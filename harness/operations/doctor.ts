@@ -1,5 +1,5 @@
 import type { Agent } from '../agents/agent.ts';
-import { familyOf, UNKNOWN_FAMILY } from '../agents/family.ts';
+import { familyOf, isKin } from '../agents/family.ts';
 import { recoverLeftHomes } from '../agents/home/left-homes.ts';
 import { type Examination, probeAgent } from '../agents/probe.ts';
 import { formatOf } from '../artifacts/formats.ts';
@@ -115,17 +115,18 @@ function sharedFamilies({ flow, config }: Bundle): Finding[] {
   const steps = stepsWithin(flow);
   const playing = (some: typeof steps) =>
     [...new Set(some.flatMap(({ persona }) => persona ?? []))].flatMap((persona) =>
-      castOf(config, persona).map((name) => ({ persona, name, agent: config.agents[name] as Agent })),
+      castOf(config, persona).map((name) => {
+        const agent = config.agents[name] as Agent;
+        return { persona, name, use: agent.use, family: familyOf(agent) };
+      }),
     );
   const builders = playing(steps.filter(({ edits }) => edits.length > 0));
   const reviewers = playing(
     steps.filter(({ edits, writes }) => edits.length === 0 && formatOf(writes ?? '').kind === 'review'),
   );
-  return reviewers.flatMap(({ persona, name, agent }) => {
-    const family = familyOf(agent);
-    const kin = builders.find((builder) =>
-      family === UNKNOWN_FAMILY ? builder.name === name && agent.use !== 'inbox' : familyOf(builder.agent) === family,
-    );
+  return reviewers.flatMap((reviewer) => {
+    const { persona, name, family } = reviewer;
+    const kin = builders.find((builder) => isKin(reviewer, builder));
     const detail = `the ${persona}'s agent "${name}" has the same family as the ${kin?.persona}'s (${family}), and so its blind spots. Cast one of another family.`;
     return kin ? finding('family', false, detail, 'note') : [];
   });

@@ -1,5 +1,5 @@
 import { findLine } from '../engine/line/folders.ts';
-import { hasStarted, type RunRecord, readRun, runFolder, runNumbers } from '../engine/runs.ts';
+import { type RunRecord, readRun, startedRuns } from '../engine/runs.ts';
 import type { Usage } from '../workflow/events.ts';
 import { describeCost, elapsed, NOTHING_SPENT, withCall, withTotal } from '../workflow/spending.ts';
 import { type Call, callsIn } from './calls.ts';
@@ -8,13 +8,10 @@ import { targetRun } from './target.ts';
 
 export default operation({ ...ofRun, all: flag }, (input, surface) => {
   const line = findLine(surface.cwd, input.line);
-  const everyRun = () =>
-    runNumbers(line)
-      .map((number) => runFolder(line, number))
-      .filter(hasStarted)
-      .reverse();
   const records: RunRecord[] = input.all
-    ? everyRun().map((folder) => readRun(line, folder))
+    ? startedRuns(line)
+        .reverse()
+        .map((folder) => readRun(line, folder))
     : [targetRun(input, surface)];
   const calls = records.flatMap(({ entries }) => callsIn(entries));
   const totalsBy = (key: 'agent' | 'step') =>

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { makeFolder } from '../../system/files.ts';
 import { shellWord } from '../../system/text.ts';
@@ -9,8 +9,8 @@ import { furnishingsFor } from '../presets/furnishings.ts';
 import { recordHome } from './left-homes.ts';
 import { copyLogin, type LoginCopy } from './login-copy.ts';
 import { keepingLogins } from './login-keeper.ts';
-import { inRealHome, isWithin, RELOCATIONS } from './real-home.ts';
-import { toolchains } from './toolchains.ts';
+import { isWithin, RELOCATIONS } from './real-home.ts';
+import { linkInto, toolchains } from './toolchains.ts';
 
 export type Housed = Pick<
   AgentCall,
@@ -50,9 +50,7 @@ export function inPrivateHome<Call extends Housed, Result>(
   const copied = [...new Set(logins)].filter((path) => !linked.some((link) => isWithin(path, link)));
   const agreed = join(call.scratch, 'agreed-logins');
   const copies = copied.flatMap((path) => copyLogin(path, home, agreed));
-  for (const path of linked) {
-    if (!existsSync(join(home, path))) symlinkSync(inRealHome(path), place(path));
-  }
+  linkInto(home, linked);
 
   const inherited = Object.entries(call.env).filter(([name]) => !LEADS_BACK.test(name));
   const housed = { ...call, env: { ...Object.fromEntries(inherited), ...env, HOME: home } };

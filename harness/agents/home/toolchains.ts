@@ -1,4 +1,6 @@
-import { existsSync } from 'node:fs';
+import { existsSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { makeFolder } from '../../system/files.ts';
 import { inRealHome } from './real-home.ts';
 
 const under = (folder: string, names: string) => names.split(/\s+/).map((name) => `${folder}${name}`);
@@ -26,4 +28,14 @@ let found: string[] | undefined;
 export function toolchains(): string[] {
   found ??= TOOLCHAINS.filter((path) => existsSync(inRealHome(path)));
   return found;
+}
+
+/** Links each of these paths in `home` to the user's own, unless something is there already. */
+export function linkInto(home: string, paths: string[]): void {
+  for (const path of paths) {
+    const link = join(home, path);
+    if (existsSync(link)) continue;
+    makeFolder(dirname(link));
+    symlinkSync(inRealHome(path), link);
+  }
 }

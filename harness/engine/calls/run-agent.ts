@@ -5,6 +5,7 @@ import type { AgentCall, AgentResult, Trouble } from '../../agents/call.ts';
 import type { Checkout } from '../../system/checkout.ts';
 import { allowedEnvironment } from '../../system/environment.ts';
 import { layOut, remove } from '../../system/files.ts';
+import { timeLimit } from '../../system/time-limit.ts';
 import { budgetOf, outOfMoney, overrunOf } from '../../workflow/budget.ts';
 import type { Product } from '../../workflow/events.ts';
 import { elapsed } from '../../workflow/spending.ts';
@@ -44,8 +45,7 @@ export async function runAgent(turn: Turn, agent: Called, checkout: Checkout, gi
 }
 
 async function callWithinLimits(agent: Called, call: Unmetered, meter: Meter): Promise<AgentResult> {
-  const tooLong = new AbortController();
-  const timer = agent.timeout && setTimeout(() => tooLong.abort(), Math.min(agent.timeout, 2 ** 31 - 1));
+  const tooLong = timeLimit(agent.timeout);
   try {
     const signal = AbortSignal.any([call.signal, meter.signal, tooLong.signal]);
     return await callAgent(agent, { ...call, signal, meter: meter.report, mayGoOn: meter.mayGoOn });
@@ -55,7 +55,7 @@ async function callWithinLimits(agent: Called, call: Unmetered, meter: Meter): P
     if (!tooLong.signal.aborted) throw error;
     return { account: `The agent was stopped at its \`timeout\`, ${elapsed(agent.timeout as number)}.` };
   } finally {
-    clearTimeout(timer);
+    tooLong.clear();
   }
 }
 

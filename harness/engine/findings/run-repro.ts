@@ -8,6 +8,7 @@ import { layOut, readTail, remove } from '../../system/files.ts';
 import { git, records } from '../../system/git.ts';
 import type { Ending } from '../../system/process.ts';
 import { shellWord } from '../../system/text.ts';
+import { timeLimit } from '../../system/time-limit.ts';
 import { elapsed } from '../../workflow/spending.ts';
 import { keptStamp } from '../checkouts/kept-stamp.ts';
 import { prepare, runProjectCommand } from '../checkouts/prepare.ts';
@@ -53,8 +54,7 @@ export async function runRepro(site: Site, checkout: Checkout, commit: string, r
 
 async function runInTime(site: Site, checkout: Checkout, repro: string): Promise<ReproResult> {
   const ms = site.config.repro_timeout ?? DEFAULT_MS;
-  const tooLong = new AbortController();
-  const timer = setTimeout(() => tooLong.abort(), Math.min(ms, 2 ** 31 - 1));
+  const tooLong = timeLimit(ms);
   const log = site.logFor('repro');
   const home = layOut(join(checkout.home, 'repro-home'), { '.prelude': PRELUDE });
   try {
@@ -71,7 +71,7 @@ async function runInTime(site: Site, checkout: Checkout, repro: string): Promise
       broken: `it ran past ${elapsed(ms)} (repro_timeout)`,
     };
   } finally {
-    clearTimeout(timer);
+    tooLong.clear();
     remove(home);
   }
 }

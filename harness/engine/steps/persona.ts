@@ -1,5 +1,5 @@
 import type { Agent } from '../../agents/agent.ts';
-import { familyOf, UNKNOWN_FAMILY } from '../../agents/family.ts';
+import { familyOf, isKin } from '../../agents/family.ts';
 import type { Checkout } from '../../system/checkout.ts';
 import { ExpectedError } from '../../system/errors.ts';
 import { overrunOf } from '../../workflow/budget.ts';
@@ -63,11 +63,9 @@ function playerOf(turn: Turn, name: string, assignment: Assignment): Player {
 }
 
 function stampOf({ frame: { scope }, step }: Turn, name: string, agent: Agent): AgentStamp {
-  const family = familyOf(agent);
-  const isKin = (builder: AgentStamp) =>
-    family === UNKNOWN_FAMILY ? builder.name === name && agent.use !== 'inbox' : builder.family === family;
-  const sameFamily = (step.edits.length === 0 && scope.builders.some(isKin)) || undefined;
-  return { name, use: agent.use, model: agent.model, family, sameFamily };
+  const stamp = { name, use: agent.use, model: agent.model, family: familyOf(agent) };
+  const sameFamily = step.edits.length === 0 && scope.builders.some((builder) => isKin(stamp, builder));
+  return { ...stamp, sameFamily: sameFamily || undefined };
 }
 
 /** An outage or a limit passes the step to the next player. A fault in the set-up does not: that would hide it. */
