@@ -1,4 +1,5 @@
 import type { Supervision } from '../system/process.ts';
+import type { Confinement } from '../system/sandbox/confinement.ts';
 
 export interface AgentCall extends Supervision {
   /** The file that holds the whole prompt. */
@@ -21,6 +22,8 @@ export interface AgentCall extends Supervision {
   /** A folder that all the user's lines share, for what agents keep between calls. */
   shared: string;
   env: Record<string, string>;
+  /** Undefined under `sandbox: none`. */
+  confinement?: Confinement;
   log: string;
   /** What is left of the budget, which binds only an agent that bills a key. */
   usdLeft: number;

@@ -3,6 +3,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { describeError, EXIT, ExpectedError } from '../system/errors.ts';
 import { Terminal } from './terminal.ts';
 import type { Verb } from './verb.ts';
+import { PROOF_VERBS } from './verbs/proof.ts';
 import { RUN_VERBS } from './verbs/runs.ts';
 import { SETUP_VERBS } from './verbs/setup.ts';
 import { SKEPTIC_VERBS } from './verbs/skeptic.ts';
@@ -26,7 +27,12 @@ export function buildProgram(): Command {
     .exitOverride()
     .showHelpAfterError('Put a goal or a reason in quotes. Add --help for the options and an example.')
     .addHelpText('after', EPILOGUE);
-  const groups = { 'Set up:': SETUP_VERBS, 'Runs:': RUN_VERBS, 'Workflows and gates:': TOOL_VERBS };
+  const groups = {
+    'Set up:': SETUP_VERBS,
+    'Runs:': RUN_VERBS,
+    'Proof:': PROOF_VERBS,
+    'Workflows and gates:': TOOL_VERBS,
+  };
   for (const [group, verbs] of Object.entries(groups)) {
     for (const verb of verbs) addVerb(program.commandsGroup(group), verb);
   }

@@ -75,7 +75,12 @@ async function measure(site: Site, checkout: Checkout, role: CommandResult['role
   const folder = mkdtempSync(join(checkout.home, 'report-'));
   try {
     const DF_REPORT = join(folder, 'report.xml');
-    const ending = await runProjectCommand(site, checkout.folder, command, site.logFor(role), { DF_REPORT });
+    const ending = await runProjectCommand(site, checkout, {
+      line: command,
+      log: site.logFor(role),
+      env: { DF_REPORT },
+      writable: [folder],
+    });
     const report = command.includes('DF_REPORT') ? readReports(DF_REPORT) : undefined;
     const failed = report?.cases.filter(({ status }) => status === 'failed') ?? [];
     const known = site.config.known_failures;

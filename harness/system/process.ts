@@ -4,8 +4,11 @@ import type { Duplex } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import { execa, type Options } from 'execa';
 import { readTail } from './files.ts';
+import { mask, maskLog } from './mask.ts';
 import { killGroup, noteGroup, noteTreeEnded } from './process-group.ts';
 import { MARK_VARIABLE, ProcessTree } from './process-tree.ts';
+
+import type { Confinement } from './sandbox/confinement.ts';
 
 const GRACE_MS = 2000;
 const TAIL_BYTES = 16_000;
@@ -31,6 +34,7 @@ export interface ProcessRequest extends Supervision {
   serve?: (channel: Duplex) => void;
   /** Also ends descendants that have left the process group. */
   wholeTree?: boolean;
+  confinement?: Confinement;
 }
 
 export interface Ending {
@@ -70,6 +74,7 @@ export async function runProcess(request: ProcessRequest) {
     }
   }
   const result = await child;
+  maskLog(log);
   signal.throwIfAborted();
   const exitCode = child.exitCode ?? undefined;
   const ending: Ending = {
@@ -81,7 +86,7 @@ export async function runProcess(request: ProcessRequest) {
 }
 
 /** The end of a log, as plain text. */
-export const outputIn = (log: string): string => stripVTControlCharacters(readTail(log, TAIL_BYTES)).trim();
+export const outputIn = (log: string): string => mask(stripVTControlCharacters(readTail(log, TAIL_BYTES))).trim();
 
 function supervise(child: NodeJS.EventEmitter, pid: number, { signal, groups }: Supervision, tree?: ProcessTree): void {
   if (groups) noteGroup(groups, pid, tree?.mark);

@@ -103,7 +103,13 @@ export interface Receipt {
   /** The parts of that bundle which the pass rests on. */
   depends: Record<string, Hash>;
   agent?: AgentStamp;
-  confinement: 'none';
+  confinement: 'none' | 'bubblewrap' | 'sandbox-exec';
+  /** Sockets that the sandbox left open, each a way out of it. */
+  sockets?: string[];
+  /** What this step's verification could not show. */
+  missing?: Guarantee[];
+  /** The operator's reason, if they and not the gates passed the step. */
+  override?: string;
 }
 
 export interface TestCounts {
@@ -113,6 +119,9 @@ export interface TestCounts {
   skipped: number;
 }
 
+/** What a verification shows when it can: that each of the base's tests ran, and that the runner can still say no. */
+export type Guarantee = 'every-test' | 'control' | 'new-tests';
+
 export interface Verification {
   tree: string;
   /** Each command that was not green, and why. */
@@ -121,6 +130,18 @@ export interface Verification {
   evidence: Hash;
   /** The hash of the commands that were run. */
   checks: Hash;
+  /** Why a person must see this change although it is green. */
+  doubts?: string[];
+  missing?: Guarantee[];
+}
+
+/** The operator's decision that a step passes on `tree`, whatever its gates say. */
+export interface Override {
+  step: string;
+  tree: string;
+  why: string;
+  /** What stood against it. */
+  waived: string[];
 }
 
 export type Question =

@@ -13,7 +13,7 @@ export function fold([first, ...rest]: Entry[]): RunState {
 
 function newScope(id: string, candidate: Candidate, parent?: Scope, item?: Item): Scope {
   const empty = { artifacts: new Map(), receipts: new Map(), entries: new Map(), history: [], findings: 0 };
-  const lists = { builders: [], confirmed: [], dismissed: [], unseen: [] };
+  const lists = { builders: [], confirmed: [], dismissed: [], unseen: [], doubts: [], overrides: [] };
   return { id, parent, item, candidate, origin: candidate.commit, accepted: candidate.tree, ...empty, ...lists };
 }
 

@@ -9,6 +9,8 @@ export interface Rules {
   budget: Caps & { attempts: number; usd: number };
   /** Personas that only inboxes play, whom no cap on spending holds up. */
   unmetered?: string[];
+  /** What its processes run under. Unconfined, if this is missing. */
+  sandbox?: Pick<Receipt, 'confinement' | 'sockets'>;
   /** The present hash of a part of the bundle, such as gates/ok.sh. */
   hashOf(part: string): Hash | undefined;
 }
@@ -44,7 +46,9 @@ export function issueReceipt(
     bundle: state.bundle,
     depends: { ...depends, ...hashesOf(rules, [stepPart(stepOf(rules, frame)), ...parts]) },
     agent,
-    confinement: 'none',
+    // Whoever answers an inbox works outside the sandbox.
+    ...((agent?.use !== 'inbox' && rules.sandbox) || { confinement: 'none' }),
+    missing: frame.attempt?.verification?.missing,
   };
 }
 

@@ -8,6 +8,7 @@ import type {
   Hash,
   Item,
   Merge,
+  Override,
   ParkCause,
   Product,
   Question,
@@ -55,6 +56,9 @@ export interface Scope {
   dismissed: Dismissed[];
   /** Instruction files whose change neither a reviewer nor the operator has been shown. */
   unseen: string[];
+  /** Why a person must see the code that was last verified. */
+  doubts: string[];
+  overrides: Override[];
   verification?: Verification;
 }
 

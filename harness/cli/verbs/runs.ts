@@ -1,9 +1,8 @@
 import { EXIT } from '../../system/errors.ts';
-import { showRecheck } from '../show/checks.ts';
 import { exitByState, showDraft, showNext, showStanding } from '../show/standing.ts';
 import { showStats } from '../show/stats.ts';
 import { columns, paragraphs } from '../style.ts';
-import { exitByOk, verb } from '../verb.ts';
+import { verb } from '../verb.ts';
 
 const WAIT = { '--wait': 'stay for answers instead of exiting 3 (the default at a terminal)' };
 const TASK = { '--task <id>': 'which task, when several are in flight' };
@@ -180,14 +179,6 @@ export const RUN_VERBS = [
       terminal.print(diff, true);
       return '';
     },
-  }),
-  verb({
-    usage: 'verify [run]',
-    summary: "Check a run's ledger, artifacts and receipts offline",
-    example: 'verify',
-    load: () => import('../../operations/verify.ts'),
-    show: showRecheck,
-    exit: exitByOk,
   }),
   verb({
     usage: 'deliver [run]',

@@ -6,9 +6,20 @@ import { type Ending, runProcess } from '../../system/process.ts';
 import { sha256 } from '../../system/text.ts';
 import { copySource, type Site } from '../line/site.ts';
 
-/** The one way that project code is run: `setup`, `verify`, a task's `check`, and a gate's `confined`. */
-export function runProjectCommand(site: Site, cwd: string, line: string, log: string, extra = {}): Promise<Ending> {
-  const env = { ...allowedEnvironment(site.config.env), CI: 'true', ...extra };
+export interface ProjectCommand {
+  line: string;
+  log: string;
+  env?: Record<string, string | undefined>;
+  /** Folders besides the checkout that it writes to. */
+  writable?: string[];
+  isSetup?: boolean;
+}
+
+/** The one way that project code is run: `setup`, `verify`, a task's `check`, a repro and a gate's `confined`. */
+export function runProjectCommand(site: Site, checkout: Checkout, given: ProjectCommand): Promise<Ending> {
+  const { line, log } = given;
+  const cwd = checkout.folder;
+  const env = { ...allowedEnvironment(site.config.env), CI: 'true', ...given.env };
   // Without these options, a failure early in a pipeline or a list of lines would be lost.
   const command: [string, ...string[]] = ['bash', '--norc', '-e', '-o', 'pipefail', '-c', line];
   return runProcess({ command, cwd, env, log, signal: site.signal, groups: site.groups });
@@ -29,7 +40,9 @@ export async function prepare(site: Site, checkout: Checkout, commit: string): P
 
   const runsSetup = setup && !isWarm;
   if (runsSetup) site.notice('running setup in a fresh checkout');
-  const ending = runsSetup ? await runProjectCommand(site, checkout.folder, setup, site.logFor('setup')) : undefined;
+  const ending = runsSetup
+    ? await runProjectCommand(site, checkout, { line: setup, log: site.logFor('setup'), isSetup: true })
+    : undefined;
   const failed = ending && ending.exitCode !== 0 ? ending : undefined;
   const wasAddedTo = runsSetup || copy.length > 0;
   if (!isWarm)

@@ -62,7 +62,7 @@ async function runInTime(site: Site, checkout: Checkout, repro: string): Promise
     // Plain bash, as its author would have used. The signs of a broken repro are known in English only.
     const line = `BASH_ENV=~/.prelude exec bash --norc -c ${shellWord(repro)} ${REPRO_NAME}`;
     const env = { ...furnishBareHome(home), LANGUAGE: 'en', LC_MESSAGES: 'C' };
-    return await runProjectCommand(limited, checkout.folder, line, log, env);
+    return await runProjectCommand(limited, checkout, { line, log, env, writable: [home] });
   } catch (error) {
     if (error !== tooLong.signal.reason) throw error;
     return {

@@ -112,7 +112,7 @@ export class ScriptRunner {
     const log = join(this.#scratch, 'output');
     if (this.failedSetup) writeFileSync(log, `setup ${this.failedSetup.how}:\n${this.failedSetup.output}\n`);
     return (
-      (this.failedSetup ?? (await runProjectCommand(this.turn.site, this.checkout.folder, line, log))).exitCode ?? 128
+      (this.failedSetup ?? (await runProjectCommand(this.turn.site, this.checkout, { line, log }))).exitCode ?? 128
     );
   }
 }

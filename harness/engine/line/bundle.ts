@@ -46,7 +46,7 @@ export class Bundle implements Rules {
     this.files = sources.files;
     this.config = requireConfig(sources);
     const flow = requireFlow(sources, workflow);
-    const { setup, verify, known_failures, env, copy, agents, personas, autonomy, budget } = this.config;
+    const { setup, verify, known_failures, judge, env, copy, agents, personas, autonomy, budget } = this.config;
     this.flow = autonomy === 'manual' ? withConfirmations(flow) : flow;
     this.budget = budget;
     const isInbox = (name: string) => agents[name]?.use === 'inbox';
@@ -58,7 +58,7 @@ export class Bundle implements Rules {
         const cast = castOf(this.config, persona).map((name) => agents[name]);
         return [agentPart(persona), cast.length === 1 ? cast[0] : cast] as const;
       }),
-      [CHECKS_PART, { setup, verify, known_failures, env, copy }],
+      [CHECKS_PART, { setup, verify, known_failures, judge, env, copy }],
       [AUTONOMY_PART, autonomy],
     ]);
   }

@@ -27,6 +27,7 @@ const lineSchema = strict({
   setup_inputs: oneOrMore(text).default([]),
   verify: oneOrMore(command).refine((all) => all.length > 0, 'needs at least one command: nothing passes by default.'),
   known_failures: oneOrMore(text).default([]),
+  judge: oneOrMore(text).optional(),
   agents: z.record(name, agentSchema({ object: strict, oneOrMore, text, variable, count, dollars, duration })),
   personas: z.record(
     name,
