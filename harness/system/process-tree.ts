@@ -24,8 +24,7 @@ export class ProcessTree {
   signal(signal: NodeJS.Signals): boolean {
     const listed = (process.platform === 'linux' ? listFromProc : listFromPs)(`${MARK_VARIABLE}=${this.mark}`);
     const isKnown = (pid: number) => this.#members.has(pid) && this.#members.get(pid) === startOf(pid);
-    const found = new Set(listed.filter(({ pid, isMarked }) => isMarked || isKnown(pid)).map(({ pid }) => pid));
-    for (const member of found) for (const { pid, parent } of listed) if (parent === member) found.add(pid);
+    const found = withDescendants(listed, ({ pid, isMarked }) => isMarked || isKnown(pid));
     for (const pid of found) {
       this.#members.set(pid, startOf(pid));
       kill(pid, signal);
@@ -39,6 +38,20 @@ export class ProcessTree {
   }
 }
 
+/** Signals what runs in the sandbox that `bwrap` made, and returns whether its command had started. */
+export function signalDescendants(bwrap: number, signal: NodeJS.Signals): boolean {
+  // The first is the sandbox's init, which adopts every orphan.
+  const [, ...inside] = withDescendants(listFromProc(), ({ parent }) => parent === bwrap);
+  for (const pid of inside) kill(pid, signal);
+  return inside.length > 0;
+}
+
+function withDescendants(listed: Listed[], isRoot: (one: Listed) => boolean): Set<number> {
+  const found = new Set(listed.filter(isRoot).map(({ pid }) => pid));
+  for (const member of found) for (const { pid, parent } of listed) if (parent === member) found.add(pid);
+  return found;
+}
+
 /** A negative `pid` names a group. */
 export function kill(pid: number, signal: NodeJS.Signals): void {
   try {
@@ -48,7 +61,7 @@ export function kill(pid: number, signal: NodeJS.Signals): void {
   }
 }
 
-function listFromProc(marking: string): Listed[] {
+function listFromProc(marking?: string): Listed[] {
   const read = (pid: number, file: string) => {
     try {
       return readFileSync(`/proc/${pid}/${file}`, 'latin1');
@@ -64,7 +77,7 @@ function listFromProc(marking: string): Listed[] {
       const [state, parent, group] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
       // Group 0 holds the kernel's threads, and they are most of the list.
       if (!parent || state === 'Z' || group === '0') return [];
-      return { pid, parent: Number(parent), isMarked: read(pid, 'environ').includes(marking) };
+      return { pid, parent: Number(parent), isMarked: !!marking && read(pid, 'environ').includes(marking) };
     });
 }
 

@@ -1,14 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { closeSync, constants, openSync } from 'node:fs';
-import type { Duplex } from 'node:stream';
+import type { Duplex, Readable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import { execa, type Options } from 'execa';
 import { readTail } from './files.ts';
 import { mask, maskLog } from './mask.ts';
 import { killGroup, noteGroup, noteTreeEnded } from './process-group.ts';
-import { MARK_VARIABLE, ProcessTree } from './process-tree.ts';
-
-import type { Confinement } from './sandbox/confinement.ts';
+import { MARK_VARIABLE, ProcessTree, signalDescendants } from './process-tree.ts';
+import { type Confinement, MECHANISM } from './sandbox/confinement.ts';
+import { confine, type Fate, fateWithin, followSandbox, SandboxError, STATUS_FD } from './sandbox/launch.ts';
 
 const GRACE_MS = 2000;
 const TAIL_BYTES = 16_000;
@@ -34,6 +34,7 @@ export interface ProcessRequest extends Supervision {
   serve?: (channel: Duplex) => void;
   /** Also ends descendants that have left the process group. */
   wholeTree?: boolean;
+  /** A failure of the sandbox itself is thrown, and is never an `Ending`. */
   confinement?: Confinement;
 }
 
@@ -45,14 +46,31 @@ export interface Ending {
   output: string;
 }
 
-export async function runProcess(request: ProcessRequest) {
-  const { command, cwd, env, input, log, serve, signal, groups } = request;
+export async function runProcess(request: ProcessRequest): Promise<Ending> {
+  try {
+    return await runOnce(request);
+  } catch (error) {
+    // A path can vanish between being listed and being masked. The command has not run, so it is safe to try again.
+    if (error instanceof SandboxError && !request.serve) return runOnce(request);
+    throw error;
+  }
+}
+
+async function runOnce(request: ProcessRequest): Promise<Ending> {
+  const { command, cwd, env, input, log, serve, signal, groups, confinement } = request;
   signal.throwIfAborted();
+  const [program, ...args] = confinement ? confine(command, cwd, confinement) : command;
+  const hasNamespace = confinement !== undefined && MECHANISM === 'bubblewrap';
   const stdin = input ? openSync(input, 'r') : 'ignore';
   const output = openSync(log, FRESH_LOG);
-  const tree = request.wholeTree ? new ProcessTree(randomUUID()) : undefined;
-  const stdio = [stdin, output, output, ...(serve ? ['pipe'] : [])] as Options['stdio'];
-  const [program, ...args] = command;
+  const tree = !hasNamespace && (request.wholeTree || confinement) ? new ProcessTree(randomUUID()) : undefined;
+  const stdio = [
+    stdin,
+    output,
+    output,
+    serve ? 'pipe' : 'ignore',
+    hasNamespace ? 'pipe' : 'ignore',
+  ] as Options['stdio'];
   const child = execa(program, args, {
     cwd,
     env: tree ? { ...env, [MARK_VARIABLE]: tree.mark } : env,
@@ -65,34 +83,41 @@ export async function runProcess(request: ProcessRequest) {
   closeSync(output);
   if (stdin !== 'ignore') closeSync(stdin);
 
+  let wasStarted: Promise<boolean> | undefined;
   if (child.pid) {
-    supervise(child, child.pid, { signal, groups }, tree);
+    supervise(child, child.pid, { signal, groups }, tree, hasNamespace);
+    if (hasNamespace) wasStarted = followSandbox(child.stdio[STATUS_FD] as Readable);
     const channel = child.stdio[3] as Duplex | undefined;
     if (channel && serve) {
       serve(channel);
       child.once('exit', () => channel.destroy());
     }
   }
-  const result = await child;
+  const [result, started] = await Promise.all([child, wasStarted]);
   maskLog(log);
   signal.throwIfAborted();
-  const exitCode = child.exitCode ?? undefined;
-  const ending: Ending = {
-    exitCode: child.pid ? exitCode : undefined,
-    how: describeEnding(child.pid ? { exitCode, signal: result.signal } : { code: result.code }),
-    output: outputIn(log),
-  };
-  return ending;
+  const words = outputIn(log);
+  const outer = child.pid ? { exitCode: child.exitCode ?? undefined, signal: result.signal } : { code: result.code };
+  const fate = confinement ? fateWithin(outer, words, started) : outer;
+  return { exitCode: fate.exitCode, how: describeEnding(fate), output: words };
 }
 
 /** The end of a log, as plain text. */
 export const outputIn = (log: string): string => mask(stripVTControlCharacters(readTail(log, TAIL_BYTES))).trim();
 
-function supervise(child: NodeJS.EventEmitter, pid: number, { signal, groups }: Supervision, tree?: ProcessTree): void {
+function supervise(
+  child: NodeJS.EventEmitter,
+  pid: number,
+  { signal, groups }: Supervision,
+  tree: ProcessTree | undefined,
+  hasNamespace: boolean,
+): void {
   if (groups) noteGroup(groups, pid, tree?.mark);
   let force: NodeJS.Timeout | undefined;
   const stop = () => {
-    if (!tree?.signal('SIGTERM')) killGroup(pid, 'SIGTERM');
+    // Signalling bwrap itself would end everything in it at once, with no grace.
+    const wasTold = hasNamespace ? signalDescendants(pid, 'SIGTERM') : tree?.signal('SIGTERM');
+    if (!wasTold) killGroup(pid, 'SIGTERM');
     force = setTimeout(() => killGroup(pid, 'SIGKILL'), GRACE_MS);
   };
   signal.addEventListener('abort', stop, { once: true });
@@ -105,7 +130,7 @@ function supervise(child: NodeJS.EventEmitter, pid: number, { signal, groups }: 
   });
 }
 
-function describeEnding({ exitCode, signal, code }: { exitCode?: number; signal?: string; code?: string }): string {
+function describeEnding({ exitCode, signal, code }: Fate): string {
   if (signal) return `was ended by ${signal}`;
   return exitCode === undefined ? `could not start (${code})` : `exited ${exitCode}`;
 }

@@ -7,6 +7,7 @@ import { execa } from 'execa';
 import { onTestFinished } from 'vitest';
 import { stringify } from 'yaml';
 import { remove } from '../../harness/system/files.ts';
+import { hasSandbox } from './sandbox.ts';
 
 export const ROOT = join(import.meta.dirname, '../..');
 export const CLI = join(ROOT, 'dist/dark-factory.js');
@@ -91,6 +92,7 @@ for input in "$DF_INPUTS"/*; do [ ! -f "$input" ] || cat "$input" >"$seen/$(base
     personas: Object.fromEntries(cast.map(([name]) => [name, name])),
     autonomy: 'dark',
     env: ['SCRATCH'],
+    sandbox: hasSandbox ? { writable: [home] } : 'none',
   };
   const configure = (changes) => write('.factory/line.yaml', stringify(Object.assign(settings, changes)));
 

@@ -5,6 +5,7 @@ import { allowedEnvironment } from '../../system/environment.ts';
 import { type Ending, runProcess } from '../../system/process.ts';
 import { sha256 } from '../../system/text.ts';
 import { copySource, type Site } from '../line/site.ts';
+import { cellFor } from '../sandbox/policy.ts';
 
 export interface ProjectCommand {
   line: string;
@@ -19,10 +20,17 @@ export interface ProjectCommand {
 export function runProjectCommand(site: Site, checkout: Checkout, given: ProjectCommand): Promise<Ending> {
   const { line, log } = given;
   const cwd = checkout.folder;
-  const env = { ...allowedEnvironment(site.config.env), CI: 'true', ...given.env };
+  const { confinement, env: cellEnv } = cellFor(site, {
+    kind: given.isSetup ? 'setup' : 'command',
+    home: checkout.home,
+    readable: [],
+    writable: [cwd, ...(given.writable ?? [])],
+    lines: [line],
+  });
+  const env = { ...allowedEnvironment(site.config.env), CI: 'true', ...given.env, ...cellEnv };
   // Without these options, a failure early in a pipeline or a list of lines would be lost.
   const command: [string, ...string[]] = ['bash', '--norc', '-e', '-o', 'pipefail', '-c', line];
-  return runProcess({ command, cwd, env, log, signal: site.signal, groups: site.groups });
+  return runProcess({ command, cwd, env, log, signal: site.signal, groups: site.groups, confinement });
 }
 
 /** Makes `checkout` a clean copy of `commit` with `copy` and `setup` applied. Returns how `setup` ended, if it failed. */

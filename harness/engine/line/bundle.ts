@@ -1,5 +1,6 @@
 import { canonicalJson } from '../../ledger/write.ts';
 import { UsageError } from '../../system/errors.ts';
+import { MECHANISM } from '../../system/sandbox/confinement.ts';
 import { sha256 } from '../../system/text.ts';
 import { withConfirmations } from '../../workflow/confirmations.ts';
 import { type Flow, protocolFile, type Step, stepsWithin, workflowFile } from '../../workflow/flow.ts';
@@ -14,6 +15,7 @@ import { LINE_FILE } from './folders.ts';
 
 export const CHECKS_PART = 'line:verification';
 export const AUTONOMY_PART = 'line:autonomy';
+export const SANDBOX_PART = 'line:sandbox';
 export const agentPart = (persona: string) => `agent:${persona}`;
 
 export const configIn = (files: Files) => readConfig(files[LINE_FILE] ?? '', namesIn(files, protocolFile));
@@ -40,15 +42,19 @@ export class Bundle implements Rules {
   readonly flow: Flow;
   readonly budget: Rules['budget'];
   readonly unmetered: string[];
+  readonly sandbox: Rules['sandbox'];
   readonly #parts: Map<string, unknown>;
 
   constructor(sources: Partial<Sources> & { files: Files }, workflow: string) {
     this.files = sources.files;
     this.config = requireConfig(sources);
     const flow = requireFlow(sources, workflow);
-    const { setup, verify, known_failures, judge, env, copy, agents, personas, autonomy, budget } = this.config;
+    const { setup, verify, known_failures, judge, env, copy, agents, personas, autonomy, budget, sandbox } =
+      this.config;
     this.flow = autonomy === 'manual' ? withConfirmations(flow) : flow;
     this.budget = budget;
+    if (sandbox !== 'none')
+      this.sandbox = { confinement: MECHANISM, ...(sandbox.sockets.length > 0 && { sockets: sandbox.sockets }) };
     const isInbox = (name: string) => agents[name]?.use === 'inbox';
     this.unmetered = Object.keys(personas).filter((persona) => personas[persona]?.every(isInbox));
     this.#parts = new Map<string, unknown>([
@@ -60,6 +66,7 @@ export class Bundle implements Rules {
       }),
       [CHECKS_PART, { setup, verify, known_failures, judge, env, copy }],
       [AUTONOMY_PART, autonomy],
+      [SANDBOX_PART, sandbox],
     ]);
   }
 

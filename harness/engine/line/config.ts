@@ -5,6 +5,7 @@ import { suggest } from '../../workflow/nearest.ts';
 import { count, duration, name, numeral, oneOrMore, orEmpty, strict } from '../../workflow/schema.ts';
 import { readYaml } from '../../workflow/yaml-source.ts';
 import { LINE_FILE } from './folders.ts';
+import { sandboxSchema } from './sandbox-settings.ts';
 
 const text = z.string().trim().min(1);
 const variable = z.custom<string>(
@@ -44,7 +45,7 @@ const lineSchema = strict({
     }),
   ),
   repro_timeout: duration.optional(),
-  sandbox: z.enum(['required', 'none']).default('required'),
+  sandbox: sandboxSchema,
   env: oneOrMore(variable).default([]),
   copy: oneOrMore(insideRepository).default([]),
 });

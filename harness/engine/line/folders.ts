@@ -23,6 +23,10 @@ export interface Line {
   verdicts: string;
   /** What agents keep between calls, for all of the user's lines. */
   agents: string;
+  /** What the line's own `setup` has downloaded, for every checkout to start from. */
+  caches: string;
+  /** The state of all the user's lines. */
+  stateRoot: string;
 }
 
 export function findLine(cwd: string, named?: string): Line {
@@ -41,7 +45,8 @@ export function findLine(cwd: string, named?: string): Line {
 export function lineAt(path: string, stateHome = defaultStateHome()): Line {
   const folder = realpathSync(path);
   const name = basename(folder) === DEFAULT_LINE ? basename(dirname(folder)) : basename(folder);
-  const state = join(stateHome, 'dark-factory', `${slug(name) || 'line'}-${sha256(folder).slice(0, 10)}`);
+  const stateRoot = stateRootIn(stateHome);
+  const state = join(stateRoot, `${slug(name) || 'line'}-${sha256(folder).slice(0, 10)}`);
   return {
     folder,
     runs: join(state, 'runs'),
@@ -49,9 +54,13 @@ export function lineAt(path: string, stateHome = defaultStateHome()): Line {
     checkouts: join(state, 'checkouts'),
     processes: join(state, 'processes'),
     verdicts: join(state, 'verdicts'),
-    agents: join(stateHome, 'dark-factory', 'agents'),
+    agents: join(stateRoot, 'agents'),
+    caches: join(state, 'caches'),
+    stateRoot,
   };
 }
+
+export const stateRootIn = (stateHome = defaultStateHome()): string => join(stateHome, 'dark-factory');
 
 function defaultStateHome(): string {
   const given = process.env.XDG_STATE_HOME;

@@ -1,0 +1,70 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { operatorEnvironment } from '../../system/environment.ts';
+import { listFolder, readText } from '../../system/files.ts';
+import { records } from '../../system/git.ts';
+import type { Repository } from '../../system/repository.ts';
+import type { Line } from '../line/folders.ts';
+
+const ENV_FILE = /^\.env(rc|\..+)?$/;
+
+/** Whether an entry of the line's folder holds requests, answers or views, and not configuration. */
+export const isCorrespondence = (name: string): boolean => /^(runs|inbox|.+-(inbox|feedback|verdicts))$/.test(name);
+
+/** The line's configuration and scripts. The folder is hidden and these shown, as inboxes can be made at any time. */
+export const lineFiles = ({ folder }: Line): string[] =>
+  listFolder(folder)
+    .filter((name) => !isCorrespondence(name) && !ENV_FILE.test(name))
+    .map((name) => join(folder, name));
+
+/** Inboxes that are links to somewhere else must be hidden there. */
+export const correspondence = ({ folder }: Line): string[] =>
+  listFolder(folder)
+    .filter(isCorrespondence)
+    .map((name) => join(folder, name));
+
+/** What a checkout borrows from the repository: its objects, and those that it borrows in turn. */
+export function objectFolders({ gitDir }: Repository): string[] {
+  const folders = new Set([join(gitDir, 'objects')]);
+  for (const folder of folders) {
+    const alternates = join(folder, 'info', 'alternates');
+    const borrowed = existsSync(alternates) ? readText(alternates).match(/^[^#\n].*/gm) : undefined;
+    for (const path of borrowed ?? []) folders.add(resolve(folder, path));
+  }
+  return [...folders, join(gitDir, 'lfs', 'objects')];
+}
+
+const listed = new WeakMap<Repository, string[]>();
+
+/** Untracked .env files in the operator's checkout, and in the main one if that is a linked worktree. */
+export function envFiles(repository: Repository): string[] {
+  const { root, gitDir } = repository;
+  const checkouts = new Set([root, ...(basename(gitDir) === '.git' ? [dirname(gitDir)] : [])]);
+  if (!listed.has(repository)) listed.set(repository, [...checkouts].flatMap(untrackedEnvFiles));
+  return listed.get(repository) as string[];
+}
+
+function untrackedEnvFiles(root: string): string[] {
+  const args = ['-c', 'core.fsmonitor=false', 'ls-files', '-z', '--others', '--directory'];
+  const { stdout } = spawnSync('git', args, {
+    cwd: root,
+    env: operatorEnvironment(),
+    encoding: 'utf8',
+    maxBuffer: 2 ** 28,
+  });
+  // Going all the way into untracked folders would walk every dependency.
+  return records(stdout ?? '')
+    .flatMap((path) => (path.endsWith('/') ? namesIn(join(root, path)).map((name) => path + name) : path))
+    .filter((path) => ENV_FILE.test(basename(path)))
+    .map((path) => join(root, path))
+    .filter((path) => existsSync(path) && statSync(path).isFile());
+}
+
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,72 @@
+import { statSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { type Confinement, type Overlay, TEMPORARY } from './confinement.ts';
+import { isWithin, linksOnTheWay, realPath } from './paths.ts';
+import { type Rule, rulesOf } from './rules.ts';
+
+const ISOLATION = `--unshare-user-try --unshare-pid --unshare-ipc --cap-drop ALL --die-with-parent --new-session
+  --ro-bind / / --dev /dev --proc /proc`.split(/\s+/);
+
+const ROOT: Rule = { path: '/', access: 'readable' };
+
+/** The options that make bwrap enforce `confinement`. Every mount costs time, so none is made twice. */
+export function bubblewrapOptions(confinement: Confinement): string[] {
+  const { readable, writable, sockets, network, standIns = {}, overlays = [] } = confinement;
+  const replaced = new Map(Object.entries(standIns).map(([path, standIn]) => [realPath(path), standIn]));
+  const options = [...ISOLATION, ...(network ? [] : ['--unshare-net'])];
+  const mounted: Rule[] = [];
+  const around = (path: string) => mounted.findLast((rule) => isWithin(path, rule.path)) ?? ROOT;
+  const isBlank = ({ access }: Rule) => access === 'hidden' || access === 'temporary';
+  const furnished = new Set<Rule>();
+
+  const rules = rulesOf(confinement, realPath, TEMPORARY);
+  for (const rule of rules) {
+    const { path, access } = rule;
+    const outer = around(path);
+    if (access === 'hidden' ? isBlank(outer) : access === outer.access) continue;
+    // A mount point cannot be renamed. Any other folder could be, and the next process would find it unguarded.
+    for (const folder of outer.access === 'writable' ? foldersBetween(outer.path, path) : []) {
+      options.push('--bind', folder, folder);
+      mounted.push({ path: folder, access: 'writable' });
+    }
+    if (access === 'hidden') options.push(...mask(path, path, replaced.get(path)));
+    else if (access === 'temporary') options.push('--tmpfs', path);
+    else options.push(access === 'writable' ? '--bind' : '--ro-bind', path, path);
+    mounted.push(rule);
+    furnished.add(outer);
+  }
+
+  const links = new Map([...readable, ...writable, ...sockets].filter(realPath).flatMap(linksOnTheWay));
+  for (const [link, target] of links) if (isBlank(around(link))) options.push('--symlink', target, link);
+  const hidden = mounted.filter(({ access }) => access === 'hidden');
+  for (const overlay of overlays) options.push(...layer(overlay, hidden));
+  for (const rule of hidden) if (furnished.has(rule)) options.push('--remount-ro', rule.path);
+  return options;
+}
+
+function foldersBetween(outer: string, path: string): string[] {
+  const parent = dirname(path);
+  return parent.length > outer.length ? [...foldersBetween(outer, parent), parent] : [];
+}
+
+function mask(path: string, at: string, standIn = '/dev/null'): string[] {
+  const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
+  return isFolder ? ['--perms', '0555', '--tmpfs', at] : ['--ro-bind', standIn, at];
+}
+
+/** What is hidden in a lower folder must not show through. */
+function layer({ folder, over, work }: Overlay, hidden: Rule[]): string[] {
+  const masks = over.flatMap((lower) =>
+    hidden
+      .filter(({ path }) => isWithin(path, lower))
+      .flatMap(({ path }) => mask(path, join(folder, relative(lower, path)))),
+  );
+  return [
+    ...over.toReversed().flatMap((lower) => ['--overlay-src', lower]),
+    '--overlay',
+    folder,
+    work,
+    folder,
+    ...masks,
+  ];
+}

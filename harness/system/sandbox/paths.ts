@@ -1,0 +1,27 @@
+import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+
+export const isWithin = (path: string, folder: string): boolean =>
+  path.startsWith(folder) && (path.length === folder.length || path[folder.length] === '/' || folder === '/');
+
+/** Undefined if it is missing, or out of this user's reach. */
+export function realPath(path: string): string | undefined {
+  try {
+    return existsSync(path) ? realpathSync.native(path) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Where `path` is, or would be if it were made. */
+export const placeOf = (path: string): string => realPath(path) ?? join(placeOf(dirname(path)), basename(path));
+
+/** The links that are followed to reach `path`, which exists, each with its text. */
+export function linksOnTheWay(path: string): [link: string, target: string][] {
+  if (realPath(path) === path || dirname(path) === path) return [];
+  const above = linksOnTheWay(dirname(path));
+  const link = join(placeOf(dirname(path)), basename(path));
+  if (!lstatSync(link, { throwIfNoEntry: false })?.isSymbolicLink()) return above;
+  const target = readlinkSync(link);
+  return [...above, [link, target], ...linksOnTheWay(resolve(dirname(link), target))];
+}
