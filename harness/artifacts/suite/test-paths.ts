@@ -1,4 +1,4 @@
-const SCRIPT = String.raw`[cm]?[jt]sx?`;
+const SCRIPT = '[cm]?[jt]sx?';
 const JVM = '(java|kt|scala|groovy)';
 
 /** Names that a runner collects wherever they are. */
@@ -34,7 +34,7 @@ const HELPER_NAME = /(^|\/)(_[^/]*|(test[_-]?)?(helpers?|utils?|setup|support|co
 const DATA_FOLDER = /(^|\/)(_*fixtures?_*|testdata|node_modules)\//;
 
 const TEST_FOLDER =
-  /^(_*(tests?|specs?)_*|testing|e2e|cypress|(__)?(fixtures?|snapshots?|mocks?)(__)?|__\w+_snapshots__|goldens?|(unit|integration|e2e|acceptance|functional|regression|smoke|system|ui)[_-]?tests?|tests?[_-]?(data|utils?|helpers?|support|fixtures?|cases|suite|files|resources|lib|d)|.+[._-]tests|.+\.test|.+-snapshots)$/i;
+  /^(_*(tests?|specs?)_*|testing|e2e|cypress|(__)?(fixtures?|snapshots|mocks?)(__)?|__\w+_snapshots__|goldens?|(unit|integration|e2e|acceptance|functional|regression|smoke|system|ui)[_-]?tests?|tests?[_-]?(data|utils?|helpers?|support|fixtures?|cases|suite|files|resources|lib|d)|.+[._-]tests|.+\.test|.+-snapshots)$/i;
 
 /** A source file that runners collect tests from, by convention. */
 export function isTestFile(path: string): boolean {

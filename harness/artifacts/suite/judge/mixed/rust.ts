@@ -1,0 +1,61 @@
+import { isCfgTest, isTestFunction, type RustItem, rustItems, testItems } from '../../rust-lexing.ts';
+import { emptied, onNewLines, type Part, type Parts, spliced, textOf } from './parts.ts';
+
+const mayHoldTests = (text: string) => /#\s*\[[^\]]*(test|quickcheck)/.test(text);
+
+export const rustKeyOf = ({ keyword, name, header, attributes }: RustItem) =>
+  name && keyword !== 'use' && keyword !== 'impl'
+    ? `${keyword} ${name}`
+    : header.replace(/<.*?>+| where .*/g, '') || attributes.join();
+
+const isForTests = (item: RustItem) => isCfgTest(item) || isTestFunction(item);
+/** Without what only says who may see it. */
+const bare = (text: string) => text.replace(/#\[cfg\(test\)\]|\bpub\b(\(\w+\))?|\s/g, '');
+
+function partsOf(text: string, items: RustItem[], span: [number, number, number], shared: Set<string>): Parts {
+  const [start, inside, end] = span;
+  let from = inside;
+  const parts = items.map((item): Part => {
+    const own = text.slice(item.start, item.end);
+    const lead = text.slice(from, item.start);
+    from = item.end;
+    const isJudges = isForTests(item) && !shared.has(bare(own));
+    const { body, children } = item;
+    const isHolder = body && !isForTests(item) && ['mod', 'impl'].includes(item.keyword);
+    const inner = isHolder ? partsOf(text, children, [item.start, body.open + 1, item.end], shared) : undefined;
+    // A test double and the real item share a name.
+    const isReal = item.attributes.includes('cfg(not(test))');
+    return { key: rustKeyOf(item) + (isReal ? ' real' : ''), lead, text: own, isJudges, inner };
+  });
+  return { head: text.slice(start, inside), parts, tail: text.slice(from, end) };
+}
+
+function fileParts(text: string, shared = new Set<string>()): Parts {
+  const items = rustItems(text);
+  // The licence and the module's documentation belong to the file, not to its first item.
+  const head = /^[\s\S]*(\/\/!.*\r?\n|\n\r?\n)/.exec(text.slice(0, items[0]?.start ?? 0))?.[0] ?? '';
+  return partsOf(text, items, [0, head.length, text.length], shared);
+}
+
+/** Imports and helpers that one side has as plain code: moving one in or out of `#[cfg(test)]` changes no test. */
+function plainItems(text: string): string[] {
+  const items = rustItems(text).filter((item) => !isForTests(item) && !(item.keyword === 'mod' && item.body));
+  const isPlain = ({ attributes }: RustItem) => !attributes.some((one) => one.startsWith('cfg'));
+  return items.filter(isPlain).map(({ start, end }) => bare(text.slice(start, end)));
+}
+
+/** The code of one Rust source with the inline tests of another. */
+export function withRustTests(code: string, judge: string): string {
+  if (!mayHoldTests(code) && !mayHoldTests(judge)) return code;
+  const own = fileParts(code, new Set(plainItems(judge)));
+  return textOf(onNewLines(spliced(own, fileParts(judge, new Set(plainItems(code))))));
+}
+
+export function withoutRustTests(text: string): string {
+  if (!mayHoldTests(text)) return text;
+  const parts = fileParts(text);
+  return textOf(spliced(parts, emptied(parts)));
+}
+
+export const rustTestsOnly = (text: string) =>
+  (mayHoldTests(text) ? testItems(rustItems(text)) : []).map(({ start, end }) => text.slice(start, end)).join('\n');
