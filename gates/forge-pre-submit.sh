@@ -42,12 +42,12 @@ done < <(git diff-tree -r -z --name-only --find-renames --text -G"$marker" "$(fi
 [ -z "$markers" ] || refuse "Conflict markers remain in: $markers" "every conflict resolved." "keep what both sides meant."
 
 engine verify
-advice="fix the cause. The evidence has the failures."
+advice="fix the cause in the code, or answer \"status: blocked\" and say why. The evidence has the details."
 case $(rows verification.problems) in "repro of "*)
   advice="$advice If a repro is wrong, add \"dispute: ID\" under \"status:\" in the briefing, and say why."
   ;;
 esac
 verification_is_green || refuse "On a clean checkout, $(rows verification.problems)" \
-  "every verify command, the task's check and each confirmed repro green." "$advice" "$(field verification.evidence)"
+  "every verify command, the task's check and each confirmed repro green, with no secret added and no test silenced." "$advice" "$(field verification.evidence)"
 
-outcome submitted "$(field verification.summary)"
+outcome submitted "$(field verification.summary && echo && rows change.doubts)"

@@ -20,7 +20,14 @@ steps:
     feedback: [verdict]
     writes: verdict
     gate: [crucible-pre-verdict, crucible-pre-skeptic]
-    next: { cleared: land, conditional: forge, vetoed: forge }
+    next: { cleared: route-doubts, conditional: forge, vetoed: forge }
+  route-doubts:
+    gate: route-doubts
+    next: { ask: operator, land: land }
+  operator:
+    approve: The Crucible has passed it, but the checks leave a doubt. Land this task?
+    reads: [task, diff, evidence, briefing, verdict]
+    next: { approve: land, reject: forge }
   land:
     call: land
     lock: trunk

@@ -7,6 +7,7 @@ steps:
     next: { ready: merge, unaudited: $failed }
   merge:
     run: merge
+    feedback: [evidence]
     gate: land-verify
     next: { verified: commit, clashes: hand-back }
   commit:

@@ -1,8 +1,9 @@
 import { formatOf } from '../artifacts/formats.ts';
 import { patch } from '../system/diff.ts';
 import { ExpectedError } from '../system/errors.ts';
+import { mask } from '../system/mask.ts';
 import { fenced, sha256 } from '../system/text.ts';
-import { artifactIn, subjectOf } from '../workflow/state.ts';
+import { artifactIn, hasLanded, subjectOf } from '../workflow/state.ts';
 import { isDismissed, reviewIn } from './findings/reviews.ts';
 import type { Turn } from './perform.ts';
 
@@ -51,11 +52,12 @@ async function documentOf({ run, step, frame: { scope } }: Turn, name: string): 
   const { fork, tree } = subjectOf(scope);
   switch (name) {
     case 'diff':
-      return `${await patch(run.repository, fork, tree)}\n`;
+      return `${mask(await patch(run.repository, fork, tree))}\n`;
     case 'evidence':
       return scope.verification?.tree === tree ? run.blobs.get(scope.verification.evidence) : undefined;
     case 'checks': {
       const { setup, verify, known_failures } = run.bundle.config;
+      const failing = hasLanded(run.state) ? [] : (run.state.base?.failing ?? []);
       const commands = [...verify.map((command) => command.run), ...(scope.item?.checks ?? [])];
       return [
         `These must pass on a clean checkout. Where one names $DF_REPORT, set that to a temporary file to run it.`,
@@ -64,6 +66,9 @@ async function documentOf({ run, step, frame: { scope } }: Turn, name: string): 
           `So must the repro of the confirmed finding ${id} (${claim}):`,
           fenced(repro, 'sh'),
         ]),
+        ...(failing.length > 0
+          ? ['These failed when the run began, and must pass too:', fenced(failing.join('\n'))]
+          : []),
         ...(setup ? ['A checkout is prepared with:', fenced(setup, 'sh')] : []),
         ...(known_failures.length > 0 ? ['These tests may keep failing:', fenced(known_failures.join('\n'))] : []),
       ].join('\n\n');

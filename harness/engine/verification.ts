@@ -1,4 +1,4 @@
-import { existsSync, mkdtempSync, statSync } from 'node:fs';
+import { lstatSync, mkdtempSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { countTests, parseTestReport, type TestCase } from '../artifacts/test-report.ts';
 import type { Checkout } from '../system/checkout.ts';
@@ -7,6 +7,7 @@ import type { Ending } from '../system/process.ts';
 import { plural } from '../system/text.ts';
 import type { Confirmed, TestCounts } from '../workflow/events.ts';
 import { runProjectCommand } from './checkouts/prepare.ts';
+import { firstFew } from './evidence.ts';
 import { runRepro } from './findings/run-repro.ts';
 import type { Site } from './line/site.ts';
 
@@ -15,6 +16,8 @@ const MAX_REPORT_BYTES = 64 * 1024 * 1024;
 export interface CommandResult extends Ending {
   role: 'setup' | 'verify' | 'check' | `repro of ${string}`;
   command: string;
+  /** The file that holds all its output. */
+  log?: string;
   /** Undefined for a command that names no report. */
   cases?: TestCase[];
   /** Failed tests that are not in `known_failures`. */
@@ -50,13 +53,15 @@ export async function runVerification(site: Site, checkout: Checkout, failedSetu
   } else {
     if (demands) commands.push(...(await rerunRepros(site, checkout, demands)));
     const verify = site.config.verify.map(({ run }) => run);
-    for (const command of verify) commands.push(await measure(site, checkout, 'verify', command));
-    for (const command of demands?.checks.filter((check) => !verify.includes(check)) ?? []) {
-      commands.push(await measure(site, checkout, 'check', command));
-    }
+    commands.push(...(await measureAll(site, checkout, 'verify', verify)));
+    commands.push(...(await measureAll(site, checkout, 'check', demands?.checks ?? [])));
   }
+  return summarise(commands);
+}
+
+export function summarise(commands: CommandResult[]): Verified {
   const tests = countTests(commands.flatMap(({ role, cases }) => (role === 'verify' && cases) || []));
-  return { ok: commands.every(({ problem }) => !problem), tests, commands } satisfies Verified;
+  return { ok: commands.every(({ problem }) => !problem), tests, commands };
 }
 
 /** Each has the checkout to itself, as when it was confirmed. One that the change has broken has not passed. */
@@ -70,45 +75,55 @@ async function rerunRepros(site: Site, checkout: Checkout, { confirmed, commit }
   return results;
 }
 
+export async function measureAll(site: Site, checkout: Checkout, role: CommandResult['role'], commands: string[]) {
+  const results: CommandResult[] = [];
+  for (const command of commands) results.push(await measure(site, checkout, role, command));
+  return results;
+}
+
+export const isKnownFailure = ({ known_failures }: Site['config'], { id, name }: TestCase): boolean =>
+  known_failures.includes(id) || known_failures.includes(name);
+
+export const describeFailures = ({ how }: Ending, failures: TestCase[]): string =>
+  `${how} with ${plural(failures.length, 'failed test')}: ${firstFew(failures)}`;
+
 async function measure(site: Site, checkout: Checkout, role: CommandResult['role'], command: string) {
   // A new folder each time, so that no report can be there beforehand.
   const folder = mkdtempSync(join(checkout.home, 'report-'));
   try {
     const DF_REPORT = join(folder, 'report.xml');
+    const log = site.logFor(role);
     const ending = await runProjectCommand(site, checkout, {
       line: command,
-      log: site.logFor(role),
+      log,
       env: { DF_REPORT },
       writable: [folder],
     });
     const report = command.includes('DF_REPORT') ? readReports(DF_REPORT) : undefined;
     const failed = report?.cases.filter(({ status }) => status === 'failed') ?? [];
-    const known = site.config.known_failures;
-    const failures = failed.filter(({ id, name }) => !known.includes(id) && !known.includes(name));
+    const failures = failed.filter((one) => !isKnownFailure(site.config, one));
 
     let problem: string | undefined;
-    if (failures.length > 0)
-      problem = `${ending.how} with ${plural(failures.length, 'failed test')}: ${firstFew(failures)}`;
+    if (failures.length > 0) problem = describeFailures(ending, failures);
     else if (report?.problems.length)
       problem = `${ending.how}, and its report is no proof: ${report.problems.join(' ')}`;
     // Known failures explain a runner's non-zero exit, but not its death.
     else if (ending.exitCode !== 0 && !(failed.length > 0 && (ending.exitCode ?? 128) < 126)) problem = ending.how;
-    return { ...ending, role, command, cases: report?.cases, failures, problem } satisfies CommandResult;
+    return { ...ending, role, command, log, cases: report?.cases, failures, problem } satisfies CommandResult;
   } finally {
     remove(folder);
   }
 }
 
-const firstFew = (cases: TestCase[]) =>
-  [...cases.slice(0, 3).map(({ id }) => id.slice(0, 120)), ...(cases.length > 3 ? ['…'] : [])].join('; ');
-
 function readReports(path: string): { cases: TestCase[]; problems: string[] } {
-  const isFolder = existsSync(path) && statSync(path).isDirectory();
+  // Project code made these, and a link would have the engine read for it what it cannot.
+  const kindOf = (file: string) => lstatSync(file, { throwIfNoEntry: false });
+  const isFolder = kindOf(path)?.isDirectory();
   const inFolder = () =>
     listFolder(path)
       .filter((name) => /\.(xml|tap)$/.test(name))
       .map((name) => join(path, name));
-  const files = (isFolder ? inFolder() : [path]).filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile());
+  const files = (isFolder ? inFolder() : [path]).filter((file) => kindOf(file)?.isFile());
   if (files.length === 0) return { cases: [], problems: ['Nothing was written to $DF_REPORT.'] };
   if (files.some((file) => statSync(file).size > MAX_REPORT_BYTES))
     return { cases: [], problems: ['It is over 64 MiB.'] };

@@ -1,3 +1,4 @@
+import { describeCounts, firstFew } from '../engine/evidence.ts';
 import { plural } from '../system/text.ts';
 import type { Entry, EntryOf } from '../workflow/events.ts';
 import { DONE, FAILED, PLAIN_OUTCOME } from '../workflow/flow.ts';
@@ -42,6 +43,14 @@ export function narrate(entry: Entry, state: RunState): Narration | undefined {
       return say('plain', 'Resumed', true);
     case 'run.repinned':
       return say('plain', `Repinned. Changed: ${entry.changed.join(', ')}`);
+    case 'run.measured': {
+      const { failing, tests } = entry;
+      if (failing.length === 0) return say('good', `The base is green: ${describeCounts(tests)}`);
+      const rule = 'Nothing lands until they pass, or are in known_failures.';
+      return say('back', `The base is red. These already fail: ${firstFew(failing.map((id) => ({ id })))}\n${rule}`);
+    }
+    case 'step.overridden':
+      return say('back', `${at()}: overridden by the operator: ${entry.override.why}`);
     case 'run.aborted':
       return say('bad', `Aborted${entry.why ? `: ${entry.why}` : ''}`, true);
     case 'run.delivered':

@@ -27,6 +27,8 @@ export function decide(state: RunState, rules: Rules, busy: ReadonlySet<Frame> =
     const { attempt } = frame;
     if (!attempt) return arrive(state, rules, frame, step);
 
+    if (attempt.override) return record(passWith(state, rules, frame, attempt.override.outcome));
+
     // A repin can stale the required receipts while the step is under way.
     const mayRewind =
       step.requires.length > 0 && !attempt.changedCode && !activeFrames(frame).some((one) => busy.has(one));

@@ -132,6 +132,15 @@ export interface Verification {
   checks: Hash;
   /** Why a person must see this change although it is green. */
   doubts?: string[];
+  fork?: string;
+  /** The tests that failed, and each command that was red with none. Undefined if the commands were not run. */
+  red?: string[];
+  /** Those that have ended both ways on this tree. */
+  flaky?: string[];
+  /** Set if the change touches tests, their data or their runner: whether it only adds to them. */
+  judge?: 'extended' | 'altered';
+  /** How the change does against the base: the part of the evidence that a second run does not repeat. */
+  account?: Hash;
   missing?: Guarantee[];
 }
 
@@ -185,6 +194,8 @@ export type RunEvent =
   | { type: 'run.parked'; cause: ParkCause; reason: string; frame?: string }
   | ({ type: 'run.resumed' } & Caps)
   | { type: 'run.repinned'; bundle: Hash; changed: string[] }
+  /** How the base does. `failing` has its red tests and commands. */
+  | { type: 'run.measured'; tests: TestCounts; failing: string[] }
   | { type: 'run.aborted'; why?: string }
   | { type: 'run.delivered'; commit: string; evidence?: Hash }
   | { type: 'frame.opened'; frame: string; parent: string; first: string; item?: string }
@@ -202,6 +213,7 @@ export type RunEvent =
   | { type: 'step.asked'; frame: string; prompt: Hash; question: Question }
   | { type: 'step.ruled'; frame: string; question: string; decision: Decision; why?: Hash }
   | { type: 'step.dismissed'; frame: string; findings: Dismissed[]; review?: Hash }
+  | { type: 'step.overridden'; frame: string; override: Override; outcome: string; artifact?: Product['artifact'] }
   | { type: 'step.verified'; frame: string; verification: Verification }
   | { type: 'step.refused'; frame: string; gate: string; feedback: Hash; summary: string; final?: boolean }
   | { type: 'step.passed'; frame: string; receipt: Receipt; to: string; note?: string; reused?: boolean }

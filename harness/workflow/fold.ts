@@ -1,6 +1,7 @@
 import type { Candidate, Entry, EntryOf, Item } from './events.ts';
 import { DONE, ITEM_INPUT, isEnd } from './flow.ts';
 import { applyDismissal, applyRuling, applyTrial } from './fold-findings.ts';
+import { applyOverride, applyVerification } from './fold-verification.ts';
 import { NOTHING_SPENT, withCall } from './spending.ts';
 import { type Attempt, childId, entriesTo, type Frame, lineage, ROOT, type RunState, type Scope } from './state.ts';
 
@@ -13,7 +14,15 @@ export function fold([first, ...rest]: Entry[]): RunState {
 
 function newScope(id: string, candidate: Candidate, parent?: Scope, item?: Item): Scope {
   const empty = { artifacts: new Map(), receipts: new Map(), entries: new Map(), history: [], findings: 0 };
-  const lists = { builders: [], confirmed: [], dismissed: [], unseen: [], doubts: [], overrides: [] };
+  const lists = {
+    builders: [],
+    confirmed: [],
+    dismissed: [],
+    unseen: [],
+    doubts: [],
+    overrides: [],
+    verifications: [],
+  };
   return { id, parent, item, candidate, origin: candidate.commit, accepted: candidate.tree, ...empty, ...lists };
 }
 
@@ -50,6 +59,9 @@ export function apply(state: RunState, entry: Entry): void {
       break;
     case 'run.repinned':
       repin(state, entry);
+      break;
+    case 'run.measured':
+      state.base = entry;
       break;
     case 'run.aborted':
       state.aborted = { why: entry.why };
@@ -130,8 +142,12 @@ function applyToFrame(state: RunState, frame: Frame, entry: FrameEntry): void {
       applyDismissal(frame, entry);
       break;
     case 'step.verified':
-      attempt.verification = entry.verification;
-      scope.verification = entry.verification;
+      applyVerification(frame, entry.verification);
+      break;
+    case 'step.overridden':
+      moveTo(frame, entry.override.step);
+      applyOverride(frame, entry);
+      if (state.parked?.frame === frame.id) state.parked = undefined;
       break;
     case 'step.refused':
       refuse(frame, entry);

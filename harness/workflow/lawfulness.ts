@@ -1,6 +1,7 @@
 import type { Entry, EntryOf, Receipt } from './events.ts';
 import { gateFile, type Step } from './flow.ts';
 import { firstStep, stepAfter } from './machine.ts';
+import { overridable } from './override.ts';
 import { flowOf, type Rules, staleness, stepOf, unmet } from './receipts.ts';
 import { type Attempt, childId, type Frame, lineage, type RunState } from './state.ts';
 
@@ -28,6 +29,8 @@ export function breachOf(state: RunState, rules: Rules, entry: Entry): string | 
       return unlawfulPass(state, rules, frame, entry);
     case 'step.dismissed':
       return frame.attempt?.rulings?.at(-1)?.decision === 'approve' ? undefined : 'the operator did not approve that';
+    case 'step.overridden':
+      return overridable(state, rules, frame).includes(entry.override.step) ? undefined : 'nothing was held up there';
     case 'code.landed':
       if (entry.tree !== frame.scope.merge?.tree) return 'another tree was on trial';
       return lineage(frame)
@@ -55,6 +58,9 @@ function unearned(rules: Rules, frame: Frame, receipt: Receipt): string | undefi
   if (!attempt) return 'no attempt was under way';
   if (receipt.tree !== scope.candidate.tree) return 'its receipt is for another tree';
   if (receipt.artifact?.hash !== attempt.product?.artifact?.hash) return 'its receipt is for another artifact';
+  if (receipt.override !== attempt.override?.why) return 'its receipt does not show the override as it was';
+  if (attempt.override)
+    return receipt.outcome === attempt.override.outcome ? undefined : 'the operator chose another outcome';
   // A child workflow that failed never reaches its caller's gates.
   const failure = [...frame.children.values()].find(({ end }) => end?.status === 'failed')?.end;
   if (failure) return ['failed', failure.outcome].includes(receipt.outcome) ? undefined : 'its child workflow failed';

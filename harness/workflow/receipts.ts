@@ -33,6 +33,7 @@ export function issueReceipt(
   parts: string[] = [],
 ): Receipt {
   const { candidate, merge } = frame.scope;
+  const { missing } = frame.attempt?.verification ?? {};
   const { artifact, agent, inputs = {}, depends }: Product = frame.attempt?.product ?? {};
   return {
     step: frame.step,
@@ -48,7 +49,8 @@ export function issueReceipt(
     agent,
     // Whoever answers an inbox works outside the sandbox.
     ...((agent?.use !== 'inbox' && rules.sandbox) || { confinement: 'none' }),
-    missing: frame.attempt?.verification?.missing,
+    missing: missing?.length ? missing : undefined,
+    override: frame.attempt?.override?.why,
   };
 }
 
@@ -77,8 +79,15 @@ export function unmet(state: RunState, rules: Rules, scope: Scope, name: string)
   return stale && `${name} is stale: ${stale}`;
 }
 
-/** Such as "skeptic.satisfied by local (qwen, unconfined)". */
-export function describeReceipt({ step, outcome, agent }: Receipt): string {
-  const stamps = [agent?.family !== 'unknown' && agent?.family, agent?.sameFamily && 'same-family', 'unconfined'];
+/** Such as "skeptic.satisfied by local (qwen, bubblewrap)". */
+export function describeReceipt({ step, outcome, agent, confinement, sockets, missing, override }: Receipt): string {
+  const stamps = [
+    agent?.family !== 'unknown' && agent?.family,
+    agent?.sameFamily && 'same-family',
+    confinement === 'none' ? 'unconfined' : confinement,
+    ...(sockets ?? []).map((path) => `socket ${path}`),
+    missing && `not shown: ${missing.join(' ')}`,
+    override && 'OVERRIDDEN',
+  ];
   return `${step}.${outcome}${agent ? ` by ${agent.name}` : ''} (${stamps.filter(Boolean).join(', ')})`;
 }

@@ -56,10 +56,12 @@ export interface Scope {
   dismissed: Dismissed[];
   /** Instruction files whose change neither a reviewer nor the operator has been shown. */
   unseen: string[];
-  /** Why a person must see the code that was last verified. */
+  /** Why a person must see its change. */
   doubts: string[];
   overrides: Override[];
+  /** The last of `verifications`. */
   verification?: Verification;
+  verifications: Verification[];
 }
 
 export interface Attempt {
@@ -79,6 +81,8 @@ export interface Attempt {
   product?: Product;
   /** Whether the repros in its review have been run. */
   tried?: boolean;
+  /** Set once the operator has passed it in place of its gates. */
+  override?: { why: string; outcome: string };
   /** The operator's answers to its gates' questions. */
   rulings?: EntryOf<'step.ruled'>[];
   verification?: Verification;
@@ -126,6 +130,7 @@ export interface Task {
 export interface RunState {
   start: EntryOf<'run.started'>;
   bundle: Hash;
+  base?: EntryOf<'run.measured'>;
   /** What has landed. The run's branch is a view of this. */
   trunk: { commit: string; tree: string };
   /** Every commit that the run's branch has stood at. */

@@ -42,7 +42,7 @@ describe('merge and commit', () => {
     const title = `--amend it's "é" $(touch ran)`;
     const { branch, passed } = await project.workflow(steps, { tasks: `- [ ] T1 ${title}\n` });
     expect(passed).toEqual(expect.arrayContaining(['merge.verified', 'commit.landed']));
-    expect(project.suiteRuns()).toBe(1);
+    expect(project.suiteRuns()).toBe(2);
     expect(project.git('log', '-1', '--format=%B', branch).split('\n\nFactory-Run')[0]).toBe(`${title}\n\n${body}`);
     expect(project.filesOn(branch)).toContain('new.txt');
   });
@@ -52,7 +52,7 @@ describe('merge and commit', () => {
     const forge = { ...FORGE, gate: 'forge-pre-submit', next: { submitted: 'merge', blocked: '$failed' } };
     const { branch } = await project.workflow({ ...steps, forge }, { args: ['Add a file'] });
     expect(project.git('log', '-1', '--format=%s', branch)).toBe('Add a file');
-    expect(project.suiteRuns()).toBe(1);
+    expect(project.suiteRuns()).toBe(2);
   });
 
   test('land-on-branch refuses when nothing landed', async () => {
@@ -85,13 +85,13 @@ ${briefing()}`);
     const { passed, note, project } = await overtake('echo ours >"-é *.txt"', 'echo theirs >"-é *.txt"');
     expect(passed.slice(-3)).toEqual(['merge.clashes', 'back.conflict', 'show.passed']);
     expect(note()).toContain('keeping what each side meant:\n\n-é *.txt\n');
-    expect(project.suiteRuns()).toBe(1);
+    expect(project.suiteRuns()).toBe(2);
   });
 
   test('a clean merge that is red is handed back too', async () => {
     const { passed, note } = await overtake('touch broken', 'touch theirs');
     expect(passed.slice(-3)).toEqual(['merge.clashes', 'back.conflict', 'show.passed']);
-    expect(note()).toContain('The merge was clean, but the result fails verification');
+    expect(note()).toContain('The merge was clean. Merged with newer work, verify');
   });
 
   test('land-handed-back refuses work that was not moved', async () => {

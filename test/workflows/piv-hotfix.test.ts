@@ -12,11 +12,11 @@ test('a small goal is built by the Forge and the Crucible alone', async () => {
   expect(project.seen('crucible-T1-1', 'task.md')).toContain('It is in the heading.');
 });
 
-test('a large change is refused before any suite runs, and piv-standard is named', async () => {
+test('a large change is refused before the suite runs on it, and piv-standard is named', async () => {
   const project = makeProject({ agents: { forge: `seq 200 >big.txt\n${BUILD}` }, line: { budget: { attempts: 1 } } });
   const run = await project.json('run', 'Goal', ...HOTFIX);
   expect(run).toMatchObject({ exitCode: 3, state: 'parked', reason: expect.stringContaining('piv-standard') });
-  expect(project.suiteRuns()).toBe(0);
+  expect(project.suiteRuns()).toBe(1);
 });
 
 test('a task that needs an audit is refused with nothing spent', async () => {

@@ -3,12 +3,12 @@
 . "$DF_GATES/gate-lib.sh" strict
 
 {
-  echo 'Other work landed while this task was being built. Your workspace now holds both, merged.'
+  echo 'This task could not land. Your workspace now holds it, merged with whatever has landed since it began.'
   if present merge.conflicts; then
     printf '\nResolve the conflicts in these paths, keeping what each side meant:\n\n'
     rows merge.conflicts
   elif known merge.conflicts; then
-    printf '\nThe merge was clean, but the result fails verification. See the evidence.\n'
+    printf '\nThe merge was clean. %s\nSee the evidence.\n' "$(field step.lead)"
   else
     printf '\nResolve any conflict markers, keeping what each side meant, and make the checks pass.\n'
   fi

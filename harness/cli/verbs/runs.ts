@@ -98,6 +98,19 @@ export const RUN_VERBS = [
     ...CARRIES_ON,
   }),
   verb({
+    usage: 'override [run]',
+    summary: 'Pass the step that holds a task up, whatever its gates or reviewer say. It is signed into the proof',
+    example: 'override --why "The key in test/keys is a fixture"',
+    options: {
+      '--why <text>': 'your reason, for the record (required)',
+      '--outcome <name>': "the step's outcome (default: the first that its gate declares)",
+      ...TASK,
+      ...WAIT,
+    },
+    load: () => import('../../operations/override.ts'),
+    ...CARRIES_ON,
+  }),
+  verb({
     usage: 'auditor <agent> [args...]',
     summary: 'Start a separate Auditor session: claude-code, codex or gemini-cli',
     example: 'auditor claude-code --model opus',

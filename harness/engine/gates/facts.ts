@@ -46,7 +46,7 @@ export async function gatherFacts(turn: Turn): Promise<Record<string, string>> {
   );
 }
 
-function stepFacts({ run, frame: { attempt, refusal }, step }: Turn): Facts {
+function stepFacts({ run, frame: { attempt, refusal, lead }, step }: Turn): Facts {
   const summaries = (last?: Refusal): string[] => (last ? [...summaries(last.previous), last.summary] : []);
   const why = attempt?.rulings?.at(-1)?.why;
   return {
@@ -54,6 +54,7 @@ function stepFacts({ run, frame: { attempt, refusal }, step }: Turn): Facts {
     attempt: attempt?.number,
     edits: step.edits.join(' '),
     refusals: list(summaries(refusal)),
+    lead,
     ruling: why && run.blobs.get(why),
   };
 }
@@ -73,19 +74,37 @@ async function changeFacts(turn: Turn): Promise<Facts> {
     files: table(files.map(({ path, lines }) => [path, lines])),
     lines: files.reduce((sum, { lines }) => sum + lines, 0),
     outside: list(outside),
+    doubts: list(earlier?.tree === tree ? frame.scope.doubts : []),
+    shown: table(doubtsShown(turn)),
     verified:
       earlier?.tree === tree &&
+      earlier.fork === fork &&
       earlier.problems.length === 0 &&
       !frame.scope.confirmed.some((one) => one.tree === tree) &&
       earlier.checks === run.bundle.hashOf(CHECKS_PART),
   };
 }
 
+/** Each doubt in the evidence that a fresh receipt's step was given. */
+function doubtsShown({ run, frame: { scope } }: Turn): string[][] {
+  return [...scope.receipts.values()].flatMap((receipt) => {
+    const { doubts = [] } = scope.verifications.findLast(({ evidence }) => evidence === receipt.inputs.evidence) ?? {};
+    const isFresh = doubts.length > 0 && !staleness(run.state, run.bundle, scope, receipt);
+    return isFresh ? doubts.map((doubt) => [`${receipt.step}.${receipt.outcome}`, doubt]) : [];
+  });
+}
+
 function verificationFacts({ run, frame }: Turn): Facts {
   const verification = frame.attempt?.verification;
   if (!verification) return {};
-  const { tests, problems, evidence } = verification;
-  return { ...tests, summary: describeCounts(tests), problems: list(problems), evidence: run.blobs.get(evidence) };
+  const { tests, problems, missing = [], evidence } = verification;
+  return {
+    ...tests,
+    summary: describeCounts(tests),
+    problems: list(problems),
+    missing: list(missing),
+    evidence: run.blobs.get(evidence),
+  };
 }
 
 function documentFacts({ run, frame }: Turn): Facts {

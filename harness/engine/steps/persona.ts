@@ -34,6 +34,7 @@ export async function callPersona(turn: Turn): Promise<void> {
   const persona = step.persona as string;
   const first = rungFor(site.config, persona, frame.attempt?.number ?? 1);
   if (!first) throw new ExpectedError(`No agent plays "${persona}". Name one under "personas" in line.yaml.`);
+  if (!run.state.base) await (await import('../verification/baseline.ts')).measureBase(turn);
   const assignment = await assignmentFor(turn);
   const cast = new Map(castOf(site.config, persona).map((name) => [name, playerOf(turn, name, assignment)]));
   // Any of their reviews stands, or another rung or a fallback would be a second roll.

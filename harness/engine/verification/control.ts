@@ -1,0 +1,67 @@
+import { randomUUID } from 'node:crypto';
+import { concernedTestFiles } from '../../artifacts/suite/concerned.ts';
+import { type ControlRun, isPlainlyRefused, planControl, readControl } from '../../artifacts/suite/control.ts';
+import { isTestFile } from '../../artifacts/suite/test-paths.ts';
+import { readTail } from '../../system/files.ts';
+import { plural } from '../../system/text.ts';
+import { TreeFiles } from '../../system/tree-files.ts';
+import type { CommandResult } from '../verification.ts';
+import { type Conclusion, type Inquiry, listing } from './conclusion.ts';
+import { casesOf } from './known-results.ts';
+
+const LONGEST_OUTPUT_BYTES = 32_000_000;
+const NOT_SHOWN: Conclusion = { missing: ['control'] };
+
+/** Makes the tests that the change could affect fail at once, to show that the runner still says so. */
+export async function tryControl({ rig, difference, base }: Inquiry): Promise<Conclusion> {
+  const { candidate, changed, from, to } = difference;
+  const failedOnBase = casesOf(base.commands).filter(({ status }) => status === 'failed');
+  const concerned = concernedTestFiles(candidate, changed, failedOnBase);
+  if (concerned.length === 0 && changed.every((path) => /\.(md|rst|adoc)$/i.test(path))) return {};
+  const seed = randomUUID();
+  const control = planControl(candidate, concerned, rig.verify, seed);
+  if (!control) return NOT_SHOWN;
+
+  const commands = rig.testCommands;
+  const runs = asRuns(await rig.run({ name: 'control', commit: to, dependencies: to, edits: control.edits, commands }));
+  const shown = {
+    account: [`The runner can still say no: it failed when ${plural(control.size, 'test')} had been made to.`],
+  };
+  if (isPlainlyRefused(control, runs)) return shown;
+
+  // What looks wrong may be this project's way, so the same is tried with none of the candidate's code or runner.
+  const tests = difference.judge.filter(
+    ({ kind, path }) => kind === 'test' && (candidate.has(path) || isTestFile(path)),
+  );
+  const commit = await difference.withBaseCode(tests);
+  const files = await TreeFiles.of(rig.site.repository, commit, rig.checkout.folder);
+  const edits = planControl(
+    files,
+    concerned.filter((path) => files.has(path)),
+    rig.verify,
+    seed,
+  )?.edits;
+  const canRun = edits && !(await rig.lay(commit, from));
+  const reference = canRun ? await rig.run({ name: 'control-base', commit, dependencies: from, edits, commands }) : [];
+  const isGreen = commands.map((command) => base.commands[rig.verify.indexOf(command)]?.isGreen ?? false);
+  const { faults, isShown } = readControl(control, runs, { runs: asRuns(reference), isGreen });
+  if (faults.length === 0) return isShown ? shown : NOT_SHOWN;
+  return {
+    problems: [`the runner can no longer say no. With tests made to fail: ${faults[0]}`],
+    account: [
+      'Each test that the change could affect was given a false assertion as its first statement. On the base, that fails it.',
+      listing(
+        'On this code it does not, so something in the change exits early, patches assertions, or rewrites results:',
+        faults,
+      ),
+    ],
+  };
+}
+
+const asRuns = (results: CommandResult[]): ControlRun[] =>
+  results.map(({ command, exitCode, cases, log, output }) => ({
+    command,
+    exitCode,
+    cases,
+    output: log ? readTail(log, LONGEST_OUTPUT_BYTES) : output,
+  }));

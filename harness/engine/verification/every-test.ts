@@ -1,0 +1,73 @@
+import { absences } from '../../artifacts/suite/absences.ts';
+import type { Files } from '../../artifacts/suite/files.ts';
+import { isInTestFolder, isTestFile } from '../../artifacts/suite/test-paths.ts';
+import { isReportedAs, writtenTests } from '../../artifacts/suite/written-tests.ts';
+import type { TestCase } from '../../artifacts/test-case.ts';
+import { plural } from '../../system/text.ts';
+import { firstFew } from '../evidence.ts';
+import { type CommandResult, isKnownFailure } from '../verification.ts';
+import { type Conclusion, type Inquiry, listing } from './conclusion.ts';
+import { casesOf } from './known-results.ts';
+
+/** Every test that the base runs must be reported and not skipped. `underBase` is the run with the base's judge, if there was one. */
+export function accountForEveryTest({ rig, difference, base, own }: Inquiry, underBase?: CommandResult[]): Conclusion {
+  if (own.every(({ cases }) => !cases)) return { missing: ['every-test'] };
+  const expected = casesOf(base.commands).filter((one) => !isKnownFailure(rig.site.config, one));
+  const inOwn = absences(expected, casesOf(own));
+  const { missing, skipped, added } = underBase ? absences(expected, casesOf(underBase)) : inOwn;
+  const wasWritten = writtenIn(difference.base, rig.verify);
+  const isWritten = writtenIn(difference.candidate, rig.verify);
+  // A file that could not load is reported as one failure, which gives way to its tests.
+  const standsForOthers = (one: TestCase) => one.status === 'failed' && added.length > 0 && !wasWritten(one);
+  const isUnderRed = underBase?.some(({ problem }) => problem);
+  const absent = isUnderRed ? [] : [...missing.filter((one) => !standsForOthers(one)), ...skipped];
+
+  const absentFromOwn = new Set([...inOwn.missing, ...inOwn.skipped]);
+  const silenced = absent.filter((one) => absentFromOwn.has(one) && isWritten(one));
+  const vanished = absent.filter((one) => !silenced.includes(one));
+  const reportedNames = new Set(inOwn.added.filter(({ status }) => status === 'passed').map(({ name }) => name));
+  const gone = inOwn.missing.filter((one) => !absent.includes(one) && !standsForOthers(one));
+  const dropped = [
+    ...inOwn.skipped.filter((one) => !absent.includes(one)),
+    ...gone.filter((one) => !reportedNames.has(one.name) && isWritten(one)),
+  ];
+
+  const say = (tests: TestCase[], what: string) =>
+    tests.length > 0 ? [`${plural(tests.length, 'test')} that the base runs ${what}: ${firstFew(tests)}`] : [];
+  return {
+    problems: say(silenced, 'did not run. Nothing may end a run early or skip a test'),
+    doubts: [
+      ...say(vanished, "did not run on this code with the base's tests"),
+      ...say(dropped, 'would be skipped or left out from now on'),
+    ],
+    account: [
+      listing('These tests of the base did not run on this code:', absent),
+      listing('These tests of the base are still written, but are now skipped or left out:', dropped),
+      listing(
+        'These tests of the base were removed, moved or renamed:',
+        gone.filter((one) => !dropped.includes(one)),
+      ),
+    ],
+  };
+}
+
+/** Whether a test's source spells it out. One whose name is made at run time can come and go with the code. */
+function writtenIn(files: Files, commands: string[]) {
+  let sources: { tests: ReturnType<typeof writtenTests>; others: string[] } | undefined;
+  function read() {
+    const isNamed = (path: string) => commands.some((command) => command.includes(path));
+    const paths = files.paths.filter(
+      (path) => isTestFile(path) || isInTestFolder(path) || path.endsWith('.rs') || isNamed(path),
+    );
+    const tests = writtenTests(files, paths);
+    const understood = new Set(tests.map(({ path }) => path));
+    const others = paths.filter((path) => !understood.has(path) && (isTestFile(path) || isNamed(path)));
+    return { tests, others: others.map((path) => files.read(path)) };
+  }
+  return (one: TestCase): boolean => {
+    sources ??= read();
+    return (
+      sources.tests.some((test) => isReportedAs(test, one)) || sources.others.some((text) => text.includes(one.name))
+    );
+  };
+}
