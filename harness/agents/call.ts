@@ -12,12 +12,12 @@ export interface AgentCall extends Supervision {
   writes?: string;
   /** Whether changes to the workspace are kept. */
   edits: boolean;
-  /** The file to write the artifact in. */
+  /** The file to write the artifact in. No part of this path, or of `scratch`, is a link. */
   out: string;
   /** The folder that holds `documents`. */
   inputs: string;
   workspace: string;
-  /** An empty folder of this call's own, removed afterwards. */
+  /** An empty folder of this call's own, removed afterwards. A confined agent sees only the home in it. */
   scratch: string;
   /** A folder that all the user's lines share, for what agents keep between calls. */
   shared: string;

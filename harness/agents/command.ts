@@ -1,11 +1,11 @@
-import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import type { CommandAgent } from './agent.ts';
 import type { AgentCall, AgentResult } from './call.ts';
-import { parseObject, readIfThere } from './home/real-home.ts';
+import { parseObject } from './home/real-home.ts';
 import { runLineOf } from './home/run-line.ts';
 import { isBilled, loginAdviceFor, payerOf } from './presets/billing.ts';
+import { readLeft } from './process/left-file.ts';
 import type { Pulse } from './process/pulse.ts';
 import { accountOf, couldNotRun, superviseAgent } from './process/supervise.ts';
 import { isWritten, siftAnswer } from './trouble/answer-file.ts';
@@ -56,7 +56,7 @@ function usageFile(path: string, { meter, notice }: AgentCall, billed: boolean) 
   let isValid = true;
   let hasOutput = false;
   function gather() {
-    const text = existsSync(path) ? readIfThere(path)?.toString() : undefined;
+    const text = readLeft(path)?.toString();
     if (text === undefined || text === seen) return;
     seen = text;
     const { success, data } = usageSchema().safeParse(parseObject(text));

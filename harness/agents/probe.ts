@@ -69,7 +69,7 @@ function absences(agent: Agent): string[] {
 }
 
 async function probeProcess(agent: ProcessAgent, examination: Examination, notes: string[]): Promise<Probe> {
-  const { offline, lineFolder, signal } = examination;
+  const { offline, lineFolder, signal, confine } = examination;
   const { shared, env } = contextOf(agent, examination);
   if ('run' in agent) {
     const { failed, stderr } = await execa('bash', ['--norc', '-n', '-c', agent.run], { reject: false });
@@ -92,6 +92,7 @@ async function probeProcess(agent: ProcessAgent, examination: Examination, notes
     env: { ...env, DF_LINE: lineFolder },
     signal,
     notice,
+    confine,
   });
   if (trouble?.kind === 'limit') notes.push(`It is at a limit, which a run would wait out: ${trouble.message}`);
   else if (trouble && trouble.kind !== 'budget') return { ok: false, detail: trouble.message };

@@ -3,6 +3,7 @@ import { execa } from 'execa';
 import { allowedEnvironment } from '../system/environment.ts';
 import { findOnPath } from '../system/path.ts';
 import type { AcpAgent, Agent, CommandAgent } from './agent.ts';
+import type { AgentCall } from './call.ts';
 import { installHint, PRESETS } from './presets/index.ts';
 import { scriptIn, type WorkspaceSource, whyScriptMissing } from './script.ts';
 
@@ -15,7 +16,11 @@ export interface Surroundings {
   lineFolder: string;
   /** Without it, a script in the workspace is not looked for. */
   source?: WorkspaceSource;
+  /** The confinement that a run would give the call, and the variables that go with it. */
+  confine(call: Confinable, agent: Agent): Promise<Pick<AgentCall, 'confinement' | 'env'>>;
 }
+
+export type Confinable = Pick<AgentCall, 'workspace' | 'out' | 'inputs'>;
 
 export const contextOf = (agent: Agent, { shared, variables }: Surroundings) => ({
   shared,

@@ -1,4 +1,4 @@
-import { mkdtempSync } from 'node:fs';
+import { mkdtempSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { makeFolder, remove } from '../system/files.ts';
 import type { Housed } from './home/private-home.ts';
@@ -8,7 +8,7 @@ export async function inTrialFolder<T>(
   { shared, env }: Pick<Housed, 'shared' | 'env'>,
   work: (trial: Housed) => Promise<T>,
 ): Promise<T> {
-  const root = mkdtempSync(join(makeFolder(shared), 'trial-'));
+  const root = realpathSync(mkdtempSync(join(makeFolder(shared), 'trial-')));
   const folder = (name: string) => makeFolder(join(root, name));
   try {
     const places = { scratch: folder('agent'), workspace: folder('work'), inputs: folder('inputs') };

@@ -1,8 +1,10 @@
 import type { Agent } from '../agents/agent.ts';
 import { type Surroundings, whyNotReady } from '../agents/readiness.ts';
+import { agentCell } from '../engine/calls/agent-cell.ts';
 import type { Bundle } from '../engine/line/bundle.ts';
 import { castOf } from '../engine/line/cast.ts';
 import type { Line } from '../engine/line/folders.ts';
+import { repositoryOf } from '../engine/line/site.ts';
 import { stepsWithin } from '../workflow/flow.ts';
 
 /** The repository, and the commit in it that work starts from. */
@@ -11,11 +13,13 @@ export interface Start {
   commit: string;
 }
 
-export const surroundingsOf = (line: Line, { env, setup, copy }: Bundle['config'], start?: Start): Surroundings => ({
+export const surroundingsOf = (line: Line, config: Bundle['config'], start?: Start): Surroundings => ({
   shared: line.agents,
   lineFolder: line.folder,
-  variables: env,
-  source: start && { ...start, setup, copy },
+  variables: config.env,
+  source: start && { ...start, setup: config.setup, copy: config.copy },
+  confine: async (call, agent) =>
+    agentCell({ line, config, repository: await repositoryOf(line, config) }, call, agent),
 });
 
 /** Personas of the workflow that no working agent plays. One whose artifact is `given` needs none. */

@@ -48,7 +48,9 @@ export default operation(shape, async (input, surface) => {
     return report;
   }
   try {
-    surface.notice(`Reviewing ${plural(changes.length, 'change')}. The agent and its repros run unconfined.`);
+    const warning =
+      (bundle.config as { sandbox?: unknown }).sandbox === 'none' ? ' The agent and its repros run unconfined.' : '';
+    surface.notice(`Reviewing ${plural(changes.length, 'change')}.${warning}`);
     for (const { pair, hasBug } of changes) {
       const scored = scoreCase(pair, hasBug, await reviewChange(bench, pair, hasBug));
       cases.push(scored);

@@ -1,14 +1,18 @@
-import { lstatSync, readdirSync, realpathSync, renameSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readdirSync, realpathSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { claim } from '../../system/claim.ts';
 import { makeFolder } from '../../system/files.ts';
+import { keepSecret } from '../../system/mask.ts';
 import { sha256 } from '../../system/text.ts';
 import { isInstructionFile } from '../instructions.ts';
+import { overwriteLeft, readLeft, withLeftFile } from '../process/left-file.ts';
+import { tokensIn, withTokensOf } from './login-tokens.ts';
 import { compareDates, isRefreshOf, withBothRefreshes } from './login-versions.ts';
 import { inRealHome, readIfThere } from './real-home.ts';
 
 export interface LoginPaths {
   real: string;
+  /** In the agent's hands. No part of this path is a link, unless the agent has made it one. */
   copy: string;
   /** Holds what both held when they last agreed, for whoever must reconcile them if this process is killed. */
   agreed: string;
@@ -31,6 +35,7 @@ export class LoginCopy {
     this.copy = paths.copy;
     this.#base = base;
     this.#own = base;
+    keepSecret(tokensIn(base.toString()));
   }
 
   static make(paths: LoginPaths, content: Buffer): LoginCopy {
@@ -65,40 +70,48 @@ export class LoginCopy {
     return true;
   }
 
+  /** The agreed login with the copy's tokens. Undefined for a copy that is gone, or may be half written. */
+  #offered(): Buffer | undefined {
+    const mine = readLeft(this.copy);
+    if (mine?.equals(this.#base)) return mine;
+    if (!mine || !isRefreshOf(this.#base, mine)) return undefined;
+    const offered = withTokensOf(this.#base, mine, basename(this.copy));
+    if (!offered) throw new Error('it is not text, so a new token cannot be told from a new setting');
+    return offered;
+  }
+
   #refreshed(): Buffer | undefined {
-    // A link in the copy's place could pass any file off as the login.
-    const mine = lstatSync(this.copy, { throwIfNoEntry: false })?.isFile() ? readIfThere(this.copy) : undefined;
-    return mine && !mine.equals(this.#base) && isRefreshOf(this.#base, mine) ? mine : undefined;
+    const mine = this.#offered();
+    return mine?.equals(this.#base) ? undefined : mine;
   }
 
   /** A refresh elsewhere has used up the refresh token that this copy holds. */
   #takeReal(): void {
     const theirs = readIfThere(this.real);
     if (!theirs || theirs.equals(this.#base) || !isRefreshOf(this.#base, theirs)) return;
-    // Anything else in the copy may be a refresh that is half written.
-    if (!readIfThere(this.copy)?.equals(this.#base)) return;
-    writeSecret(this.copy, theirs);
-    this.#agreeOn(theirs);
+    if (this.#offered()?.equals(this.#base) && overwriteLeft(this.copy, theirs)) this.#agreeOn(theirs);
   }
 
   #giveBack(): void {
     const [mine, theirs] = [this.#refreshed(), readIfThere(this.real)];
     // A user who has logged out, or in by other means, stays so.
     if (!mine || !theirs || !isRefreshOf(this.#base, theirs)) return;
-    const writtenLater = () => theirs.equals(this.#base) || statSync(this.copy).mtimeMs > statSync(this.real).mtimeMs;
+    const writtenAt = withLeftFile(this.copy, (_, { mtimeMs }) => mtimeMs) ?? 0;
+    const writtenLater = () => theirs.equals(this.#base) || writtenAt > statSync(this.real).mtimeMs;
     const order = compareDates(mine, theirs);
     const mineWins = order === 0 ? writtenLater() : order > 0;
     const bothChanged = !theirs.equals(this.#base);
     const [winner, loser] = mineWins ? [mine, theirs] : [theirs, mine];
     const kept = bothChanged ? withBothRefreshes(this.#base, winner, loser) : winner;
     if (!kept.equals(theirs)) writeSecret(this.real, kept);
-    if (!kept.equals(mine)) writeSecret(this.copy, kept);
+    if (!kept.equals(mine)) overwriteLeft(this.copy, kept);
     this.#agreeOn(kept);
     if (mineWins) this.#own = kept;
   }
 
   #agreeOn(content: Buffer): void {
     this.#base = content;
+    keepSecret(tokensIn(content.toString()));
     writeSecret(this.paths.agreed, content);
   }
 }

@@ -2,15 +2,15 @@ import { isDeepStrictEqual } from 'node:util';
 import { parseObject } from './real-home.ts';
 
 const SECRET = /token|key|access|refresh|secret/i;
-const DATED = /expir|last_?refresh/i;
+export const DATED = /expir|last_?refresh/i;
 
 /** Each value in a JSON document, by its dotted path. */
-function leavesOf(value: unknown, path = ''): [string, unknown][] {
+export function leavesOf(value: unknown, path = ''): [string, unknown][] {
   if (value === null || typeof value !== 'object') return [[path, value]];
   return Object.entries(value).flatMap(([key, inner]) => leavesOf(inner, `${path}.${key}`));
 }
 
-const documentIn = (content: Buffer) => parseObject(content.toString());
+export const documentIn = (content: Buffer) => parseObject(content.toString());
 
 /** Whether `next` can be a refresh of `previous`, and not half a file, a logout or rubbish. */
 export function isRefreshOf(previous: Buffer, next: Buffer): boolean {

@@ -1,20 +1,24 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { makeFolder } from '../../system/files.ts';
+import { keepSecret } from '../../system/mask.ts';
 import { shellWord } from '../../system/text.ts';
 import type { ProcessAgent } from '../agent.ts';
 import type { AgentCall } from '../call.ts';
 import type { ModelServerAgent } from '../model-server/settings.ts';
 import { furnishingsFor } from '../presets/furnishings.ts';
+import { widened } from '../process/widened.ts';
+import { withFreshKey } from './key-command.ts';
 import { recordHome } from './left-homes.ts';
 import { copyLogin, type LoginCopy } from './login-copy.ts';
 import { keepingLogins } from './login-keeper.ts';
-import { isWithin, RELOCATIONS } from './real-home.ts';
+import { tokensIn } from './login-tokens.ts';
+import { inRealHome, isWithin, RELOCATIONS } from './real-home.ts';
 import { linkInto, toolchains } from './toolchains.ts';
 
 export type Housed = Pick<
   AgentCall,
-  'scratch' | 'shared' | 'workspace' | 'out' | 'inputs' | 'env' | 'notice' | 'groups'
+  'scratch' | 'shared' | 'workspace' | 'out' | 'inputs' | 'env' | 'notice' | 'groups' | 'confinement'
 >;
 
 const LEADS_BACK = new RegExp(
@@ -40,23 +44,41 @@ export function inPrivateHome<Call extends Housed, Result>(
     return join(home, path);
   };
   const isProcess = agent.use !== 'openai-compatible';
-  const { env = {}, files = {}, logins = [] } = isProcess ? furnishingsFor(agent, { ...call, home }) : {};
+  const furnishings = isProcess
+    ? furnishingsFor(agent, { ...call, home, isConfined: Boolean(call.confinement) })
+    : undefined;
+  const { env = {}, files = {}, logins = [], readable = [], keyCommand } = furnishings ?? {};
 
   // A login shell resets PATH, and counts on the user's profile to mend it.
   const profile = call.env.PATH && `export PATH=${shellWord(call.env.PATH)}\n`;
   const written = { '.gitconfig': GIT_IDENTITY, '.profile': profile, '.zprofile': profile, ...files };
   for (const [path, text] of Object.entries(written)) if (text) writeFileSync(place(path), text, { mode: 0o600 });
   const linked = [...toolchains(), ...(isProcess && process.platform === 'darwin' ? KEYCHAIN : [])];
-  const copied = [...new Set(logins)].filter((path) => !linked.some((link) => isWithin(path, link)));
+  const isLinked = (path: string) => linked.some((link) => isWithin(path, link));
+  const copied = [...new Set(logins)].filter((path) => !isLinked(path));
   const agreed = join(call.scratch, 'agreed-logins');
   const copies = copied.flatMap((path) => copyLogin(path, home, agreed));
   linkInto(home, linked);
 
   const inherited = Object.entries(call.env).filter(([name]) => !LEADS_BACK.test(name));
-  const housed = { ...call, env: { ...Object.fromEntries(inherited), ...env, HOME: home } };
+  const housed = {
+    ...call,
+    env: { ...Object.fromEntries(inherited), ...env, HOME: home },
+    // A link leads no further than the sandbox allows, so a login behind one has to be let through.
+    confinement: widened(call.confinement, {
+      readable: [...readable, ...logins.filter(isLinked).map(inRealHome)],
+      writable: [home],
+    }),
+  };
+  const named = isProcess ? {} : { key: process.env[agent.key_env ?? ''] };
+  keepSecret(
+    [JSON.stringify({ ...housed.env, ...named }), ...Object.values(files)].flatMap((text = '') => tokensIn(text)),
+  );
   // A CLI's settings may hold a key too.
   const holdsSecrets = copies.length > 0 || Object.keys(files).length > 0;
   const record = { folders: [home, agreed], logins: copies.map(({ paths }) => paths), groups: call.groups };
   const clearAway = holdsSecrets ? recordHome(call.shared, record) : undefined;
-  return keepingLogins(copies, call, () => work(housed, copies)).finally(clearAway);
+  const start = () => work(housed, copies);
+  const withKey = keyCommand ? () => withFreshKey(keyCommand, call.notice, start) : start;
+  return keepingLogins(copies, call, withKey).finally(clearAway);
 }

@@ -1,27 +1,18 @@
-import { closeSync, openSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { type CallToolResult, LoggingMessageNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
-import { installed } from '../../system/installation.ts';
-import { endAllOrphans } from '../../system/process-group.ts';
+import { LoggingMessageNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
+import { remove } from '../../system/files.ts';
 import type { AgentCall, AgentResult, Trouble } from '../call.ts';
-import { FROM_ENGINE, mayGoOnRequest, NO_TIMEOUT_MS, type Report } from '../tool-loop/engine-link.ts';
+import { mayGoOnRequest, type Report } from '../tool-loop/engine-link.ts';
 import type { Assignment } from '../tool-loop/worker.ts';
 import { endpointOf, variablesOf } from './endpoint.ts';
+import { type Errand, runErrand } from './errand.ts';
 import { troubleOf } from './failure.ts';
 import { ensureServing } from './serve.ts';
 import type { ModelServerAgent } from './settings.ts';
 
 /** The servers whose want of token counts the operator has been told of. */
 const uncounted = new Set<string>();
-
-/** An MCP server to start for this one call, and what to ask of it. */
-interface Errand {
-  program: string;
-  env: Record<string, string>;
-  request: { name: string; arguments: Record<string, unknown> };
-}
 
 const isBilled = ({ key_env, price }: ModelServerAgent) => Boolean(key_env || price?.input || price?.output);
 
@@ -35,10 +26,12 @@ export async function callModelServer(agent: ModelServerAgent, call: AgentCall):
       await ensureServing(agent.serve, endpoint, { ...call, lineFolder, logFolder: call.shared });
     }
     const errand = call.writes === 'challenge' ? challenge(agent, call) : assignment(agent, call);
-    const { isError, content, _meta } = await runErrand(errand, agent, call);
+    const { isError, content, _meta } = await runErrand(errand, clientFor(agent, call), call);
     const text = content[0]?.type === 'text' ? content[0].text : '';
     if (!isError) {
-      if (call.writes) writeFileSync(call.out, text);
+      // The model's commands may have left a link there.
+      remove(call.out);
+      if (call.writes) writeFileSync(call.out, text, { flag: 'wx' });
       return { account: 'The model answered.' };
     }
     trouble = (_meta?.trouble as Trouble | undefined) ?? { kind: 'setup', message: text };
@@ -63,21 +56,18 @@ function challenge(agent: ModelServerAgent, { documents, workspace, protocol, in
 
 /** The key goes in the request and not in the environment, which the model's commands inherit. */
 function assignment(agent: ModelServerAgent, call: AgentCall): Errand {
-  const { workspace, writes, edits, scratch } = call;
+  const { workspace, writes, edits } = call;
   const { [agent.key_env ?? '']: _key, ...env } = call.env;
   const input: Assignment = {
-    ...{ workspace, writes, edits, scratch },
+    ...{ workspace, writes, edits },
     prompt: readFileSync(call.prompt, 'utf8'),
     variables: variablesOf(agent),
-    groupsFolder: groupsFolder(call),
     shellTimeout: agent.shell_timeout,
   };
   return { program: 'dist/tool-loop.js', env, request: { name: 'play', arguments: input } };
 }
 
-const groupsFolder = ({ groups, scratch }: AgentCall) => (groups ? dirname(groups) : join(scratch, 'groups'));
-
-async function runErrand({ program, env, request }: Errand, agent: ModelServerAgent, call: AgentCall) {
+function clientFor(agent: ModelServerAgent, call: AgentCall): Client {
   const client = new Client({ name: 'dark-factory', version: '1' });
   client.setNotificationHandler(LoggingMessageNotificationSchema, ({ params }) => {
     const report = params.data as Report;
@@ -88,22 +78,5 @@ async function runErrand({ program, env, request }: Errand, agent: ModelServerAg
     call.notice(`${agent.url} left tokens uncounted, so they and their cost are estimated from the size of the text.`);
   });
   client.setRequestHandler(mayGoOnRequest, async () => ({ mayGoOn: await call.mayGoOn() }));
-  const stderr = openSync(call.log, 'w');
-  try {
-    await client.connect(
-      new StdioClientTransport({ command: process.execPath, args: [installed(program)], env, stderr }),
-    );
-    const options = { signal: call.signal, timeout: NO_TIMEOUT_MS };
-    return (await client.callTool(
-      { ...request, _meta: { [FROM_ENGINE]: true } },
-      undefined,
-      options,
-    )) as CallToolResult;
-  } catch (error) {
-    throw new Error(`The agent's process failed (${(error as Error).message}). See ${call.log}.`);
-  } finally {
-    await client.close();
-    closeSync(stderr);
-    if (request.name === 'play') endAllOrphans(groupsFolder(call));
-  }
+  return client;
 }

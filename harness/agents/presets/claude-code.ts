@@ -4,9 +4,13 @@ import { shellWord } from '../../system/text.ts';
 import { userJson } from '../home/real-home.ts';
 import { type ClaudeEvent, readClaudeEvent } from './claude-code-events.ts';
 import type { Preset, Settings } from './preset.ts';
+import { ownKeys } from './shell-keys.ts';
 
 const SETTINGS = '.claude/settings.json';
 const ACCOUNT = '.claude.json';
+const BEFORE_COMMANDS = '.claude/before-commands.sh';
+const KEY = '.claude/key';
+const LOGIN_TOKEN = 'CLAUDE_CODE_OAUTH_TOKEN';
 const KEYS = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN'].concat(
   ['BEDROCK', 'VERTEX', 'FOUNDRY'].map((cloud) => `CLAUDE_CODE_USE_${cloud}`),
 );
@@ -45,27 +49,36 @@ export const claudeCode: Preset<ClaudeEvent> = {
   howToLogIn: 'Log in with `claude auth login`, or export CLAUDE_CODE_OAUTH_TOKEN from `claude setup-token`',
   keys: KEYS,
   withKey: ['ANTHROPIC_BASE_URL', 'ANTHROPIC_CUSTOM_HEADERS'],
-  withLogin: ['CLAUDE_CODE_OAUTH_TOKEN'],
+  withLogin: [LOGIN_TOKEN],
   otherKey(settings) {
     const { env, apiKeyHelper } = usersOwn(settings);
     if (apiKeyHelper || KEYS.some((name) => env?.[name])) return `~/${SETTINGS}`;
     return account().primaryApiKey ? `~/${ACCOUNT}` : undefined;
   },
 
-  furnish: (settings) => ({
-    env: {
-      ANTHROPIC_BASE_URL: settings.url,
-      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
-      CLAUDE_CODE_DISABLE_CLAUDE_MDS: '1',
-      CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
-      CLAUDE_CODE_MAX_RETRIES: settings.unwatched ? (settings.env.CLAUDE_CODE_MAX_RETRIES ?? '4') : undefined,
-      DISABLE_AUTOUPDATER: '1',
-    },
-    files: {
-      [SETTINGS]: JSON.stringify(usersOwn(settings)),
-      [ACCOUNT]: JSON.stringify(settings.key ? {} : account()),
-    },
-  }),
+  furnish(settings, { home, isConfined }) {
+    const own = usersOwn(settings);
+    const keyCommand = isConfined && own.apiKeyHelper ? { line: own.apiKeyHelper, file: join(home, KEY) } : undefined;
+    const apiKeyHelper = keyCommand ? `cat ${shellWord(keyCommand.file)}` : own.apiKeyHelper;
+    return {
+      env: {
+        ANTHROPIC_BASE_URL: settings.url,
+        CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+        CLAUDE_CODE_DISABLE_CLAUDE_MDS: '1',
+        CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
+        CLAUDE_CODE_MAX_RETRIES: settings.unwatched ? (settings.env.CLAUDE_CODE_MAX_RETRIES ?? '4') : undefined,
+        CLAUDE_ENV_FILE: join(home, BEFORE_COMMANDS),
+        DISABLE_AUTOUPDATER: '1',
+      },
+      files: {
+        [SETTINGS]: JSON.stringify({ ...own, apiKeyHelper }),
+        [ACCOUNT]: JSON.stringify(settings.key ? {} : account()),
+        [KEY]: keyCommand && '\n',
+        [BEFORE_COMMANDS]: `unset ${[LOGIN_TOKEN, ...ownKeys(settings, KEYS)].join(' ')}\n`,
+      },
+      keyCommand,
+    };
+  },
   subcommand: [],
   flags: ({ model, effort, price }, { home, out, inputs, usdLeft }) => ({
     '--print': true,

@@ -3,10 +3,12 @@ import { dirname, join } from 'node:path';
 import { inRealHome, userText } from '../home/real-home.ts';
 import { toolchains } from '../home/toolchains.ts';
 import type { Places, Settings } from './preset.ts';
+import { ownKeys } from './shell-keys.ts';
 
 export const CODEX_CONFIG = '.codex/config.toml';
 
 const OWN_PROVIDER = 'dark-factory';
+const NO_SANDBOX = 'danger-full-access';
 const FOR_MODEL = ['model', 'model_reasoning_effort', 'model_context_window'];
 const FOR_PROVIDER = ['model_provider', 'openai_base_url', 'chatgpt_base_url', 'forced_chatgpt_workspace_id'];
 const FEATURES_OFF = `plugins remote_plugin apps hooks memories api_key_model_discovery daemon_auto_start daemon_updates
@@ -20,10 +22,12 @@ export function usersConfig() {
   const textOf = (key: string) => values[key]?.slice(1, -1);
   const isChosen = (table: string) =>
     /^\s*\[model_providers\.["']?([^"'.\]]+)/.exec(table)?.[1] === (textOf('model_provider') ?? 'openai');
-  return { values, textOf, provider: tables.filter(isChosen).join('\n') };
+  const provider = tables.filter(isChosen).join('\n');
+  return { values, textOf, provider, providerKey: /env_key\s*=\s*["'](\w+)/.exec(provider)?.[1] };
 }
 
-export function codexConfig({ effort, key, env, url = env.OPENAI_BASE_URL }: Settings, places: Places): string {
+export function codexConfig(settings: Settings, places: Places): string {
+  const { effort, key, env, url = env.OPENAI_BASE_URL } = settings;
   const own = usersConfig();
   // A key that the user's own provider does not ask for is meant for OpenAI.
   const keepsProvider = !url && (!key || own.provider.includes(key));
@@ -33,7 +37,8 @@ export function codexConfig({ effort, key, env, url = env.OPENAI_BASE_URL }: Set
     model_reasoning_effort: effort,
     approval_policy: 'never',
     // Its sandbox does not start in some containers, where the user will have turned it off.
-    sandbox_mode: own.textOf('sandbox_mode') === 'danger-full-access' ? 'danger-full-access' : 'workspace-write',
+    sandbox_mode: places.isConfined || own.textOf('sandbox_mode') === NO_SANDBOX ? NO_SANDBOX : 'workspace-write',
+    'shell_environment_policy.exclude': ['CODEX_API_KEY', ...ownKeys(settings, [key ?? own.providerKey])],
     'sandbox_workspace_write.network_access': true,
     'sandbox_workspace_write.writable_roots': writableFolders(places),
     [`projects.${JSON.stringify(places.workspace)}.trust_level`]: 'untrusted',

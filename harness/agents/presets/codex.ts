@@ -36,9 +36,8 @@ export const codex: Preset<Event> = {
   withLogin: [],
   otherKey({ url, env }) {
     if (url ?? env.OPENAI_BASE_URL) return undefined;
-    const { provider } = usersConfig();
-    if (/env_key|bearer_token|headers|\.auth\]/.test(provider))
-      return /env_key\s*=\s*["'](\w+)/.exec(provider)?.[1] ?? `~/${CODEX_CONFIG}`;
+    const { provider, providerKey } = usersConfig();
+    if (/env_key|bearer_token|headers|\.auth\]/.test(provider)) return providerKey ?? `~/${CODEX_CONFIG}`;
     const { OPENAI_API_KEY, auth_mode } = userJson<Record<string, string>>(LOGIN);
     return OPENAI_API_KEY && auth_mode !== 'chatgpt' ? `~/${LOGIN}` : undefined;
   },

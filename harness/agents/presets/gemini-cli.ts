@@ -1,9 +1,11 @@
 import { dirname } from 'node:path';
 import { userJson } from '../home/real-home.ts';
-import type { Preset, Settings } from './preset.ts';
+import type { Places, Preset, Settings } from './preset.ts';
+import { ownKeys, unsetInShells } from './shell-keys.ts';
 
 const SETTINGS = '.gemini/settings.json';
 const GOOGLE_LOGIN = 'oauth-personal';
+const KEYS = ['GEMINI_API_KEY', 'GOOGLE_API_KEY', 'GOOGLE_GENAI_USE_VERTEXAI'];
 const PROJECT = ['GOOGLE_CLOUD_PROJECT', 'GOOGLE_CLOUD_LOCATION'];
 
 interface Event {
@@ -41,6 +43,24 @@ function effortOverrides(settings: Settings) {
   return thinkingConfig ? [model, `${model}-customtools`].map((name) => ({ match: { model: name }, modelConfig })) : [];
 }
 
+const settingsFile = (settings: Settings, { out, inputs }: Places) =>
+  JSON.stringify({
+    security: { auth: { selectedType: authOf(settings) } },
+    model: { name: modelOf(settings) },
+    modelConfigs: { customOverrides: effortOverrides(settings) },
+    context: { includeDirectories: [dirname(out), inputs] },
+    general: {
+      enableAutoUpdate: false,
+      enableAutoUpdateNotification: false,
+      maxAttempts: settings.unwatched ? 3 : undefined,
+    },
+    advanced: { ignoreLocalEnv: true },
+    privacy: { usageStatisticsEnabled: false },
+    skills: { enabled: false },
+    hooksConfig: { enabled: false },
+    experimental: { enableAgents: false, autoMemory: false },
+  });
+
 export const geminiCli: Preset<Event> = {
   title: 'Gemini CLI',
   program: 'gemini',
@@ -51,32 +71,20 @@ export const geminiCli: Preset<Event> = {
     (name) => `.gemini/${name}`,
   ),
   howToLogIn: 'Start `gemini` yourself and sign in',
-  keys: ['GEMINI_API_KEY', 'GOOGLE_API_KEY', 'GOOGLE_GENAI_USE_VERTEXAI'],
+  keys: KEYS,
   withKey: ['GOOGLE_GEMINI_BASE_URL', 'GOOGLE_VERTEX_BASE_URL', ...PROJECT],
   withLogin: PROJECT,
   otherKey: (settings) => (authOf(settings) === GOOGLE_LOGIN ? undefined : '~/.gemini'),
 
-  furnish: (settings, { out, inputs }) => ({
-    env: { GOOGLE_GEMINI_BASE_URL: settings.url, NO_BROWSER: 'true' },
-    files: {
-      [SETTINGS]: JSON.stringify({
-        security: { auth: { selectedType: authOf(settings) } },
-        model: { name: modelOf(settings) },
-        modelConfigs: { customOverrides: effortOverrides(settings) },
-        context: { includeDirectories: [dirname(out), inputs] },
-        general: {
-          enableAutoUpdate: false,
-          enableAutoUpdateNotification: false,
-          maxAttempts: settings.unwatched ? 3 : undefined,
-        },
-        advanced: { ignoreLocalEnv: true },
-        privacy: { usageStatisticsEnabled: false },
-        skills: { enabled: false },
-        hooksConfig: { enabled: false },
-        experimental: { enableAgents: false, autoMemory: false },
-      }),
-    },
-  }),
+  furnish(settings, places) {
+    // Its own redaction would also drop what the project needs, such as a database's address with a password in it.
+    const { env, files } = unsetInShells(ownKeys(settings, KEYS), 'GEMINI_CLI', places.home);
+    const GEMINI_SANDBOX = places.isConfined ? 'false' : undefined;
+    return {
+      env: { ...env, GOOGLE_GEMINI_BASE_URL: settings.url, GEMINI_SANDBOX, NO_BROWSER: 'true' },
+      files: { ...files, [SETTINGS]: settingsFile(settings, places) },
+    };
+  },
   subcommand: [],
   flags: ({ model }) => ({
     '--skip-trust': true,

@@ -9,6 +9,7 @@ import {
   subscribes,
 } from './opencode-config.ts';
 import type { Preset, Reading } from './preset.ts';
+import { ownKeys, unsetInShells } from './shell-keys.ts';
 
 const MODEL_LIST = '.cache/opencode/models.json';
 const OFF = 'AUTOUPDATE MODELS_FETCH LSP_DOWNLOAD PROJECT_CONFIG CLAUDE_CODE EXTERNAL_SKILLS'.split(' ');
@@ -55,15 +56,21 @@ export const opencode: Preset<Event> = {
   otherKey: keyOf,
   subscribes,
 
-  furnish: (settings) => ({
-    env: Object.fromEntries(OFF.map((feature) => [`OPENCODE_DISABLE_${feature}`, '1'])),
-    files: {
-      [OPENCODE_CONFIG]: opencodeConfig(settings),
-      [MODEL_LIST]: userText(MODEL_LIST),
-      // In each new home it would download a library for plug-ins, of which there are none.
-      '.config/opencode/.npmrc': 'offline=true\n',
-    },
-  }),
+  furnish(settings, { home }) {
+    const { env, files } = unsetInShells(ownKeys(settings, [keyOf(settings)]), 'OPENCODE', home);
+    const config = opencodeConfig(settings);
+    return {
+      env: { ...env, ...Object.fromEntries(OFF.map((feature) => [`OPENCODE_DISABLE_${feature}`, '1'])) },
+      files: {
+        ...files,
+        [OPENCODE_CONFIG]: config,
+        [MODEL_LIST]: userText(MODEL_LIST),
+        // In each new home it would download a library for plug-ins, of which there are none.
+        '.config/opencode/.npmrc': 'offline=true\n',
+      },
+      readable: config.match(/(?<=\{file:)[^}]+/g) ?? [],
+    };
+  },
   subcommand: ['run'],
   flags: (settings, { workspace }) => ({
     '--pure': true,

@@ -1,5 +1,6 @@
 import type { PresetAgent } from '../agent.ts';
 import type { AgentCall, Metered } from '../call.ts';
+import type { KeyCommand } from '../home/key-command.ts';
 import type { Failure } from '../trouble/classify.ts';
 
 export const LOOKS_LIKE_A_KEY = /API_?KEY$|_AUTH_TOKEN$/;
@@ -41,6 +42,8 @@ export interface Settings extends Pick<PresetAgent, 'model' | 'effort' | 'url' |
 
 export interface Places extends Pick<AgentCall, 'workspace' | 'out' | 'inputs'> {
   home: string;
+  /** Whether the engine's sandbox is on. A CLI's own must then be off, as sandboxes do not always nest. */
+  isConfined: boolean;
 }
 
 /** A coding agent's CLI, described for the one process driver. */
@@ -70,11 +73,20 @@ export interface Preset<Event = never> {
   furnish(
     settings: Settings,
     places: Places,
-  ): { env?: Record<string, string | undefined>; files: Record<string, string | undefined> };
+  ): {
+    env?: Record<string, string | undefined>;
+    files: Record<string, string | undefined>;
+    /** What it must read among the user's own files, in folders that a sandbox hides. */
+    readable?: string[];
+    keyCommand?: KeyCommand;
+  };
   /** The words before any flag. */
   subcommand: string[];
   /** The flags that it must take, and their values. `true` is a flag alone, and an undefined one is left out. */
-  flags(settings: Settings, call: Places & { usdLeft?: number }): Record<string, string | string[] | true | undefined>;
+  flags(
+    settings: Settings,
+    call: Omit<Places, 'isConfined'> & { usdLeft?: number },
+  ): Record<string, string | string[] | true | undefined>;
 
   read(event: Event): Reading | undefined;
   /** For a line that is not JSON. */

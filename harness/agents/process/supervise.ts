@@ -23,7 +23,7 @@ export interface AgentEnding extends Ending {
 export async function superviseAgent(agent: Common, call: AgentCall, launch: Launch): Promise<AgentEnding> {
   const { idle = DEFAULT_IDLE_MS } = agent;
   const { gather, whyStop, ...request } = launch;
-  const { log, groups, workspace: cwd } = call;
+  const { log, groups, confinement, workspace: cwd } = call;
   const stop = new AbortController();
   const pulse = new Pulse(call);
   const stalled = () =>
@@ -42,7 +42,7 @@ export async function superviseAgent(agent: Common, call: AgentCall, launch: Lau
   }, POLL_MS);
   try {
     const signal = AbortSignal.any([call.signal, stop.signal]);
-    return await runProcess({ ...request, cwd, log, groups, signal, wholeTree: true });
+    return await runProcess({ ...request, cwd, log, groups, signal, confinement, wholeTree: true });
   } catch (error) {
     if (!why || error !== stop.signal.reason) throw error;
     return { how: `was stopped, as ${why}`, output: outputIn(log), stopped: true };

@@ -1,4 +1,5 @@
 // The process that plays any persona but the Skeptic, for one call.
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { formatOf } from '../../artifacts/formats.ts';
@@ -28,18 +29,18 @@ const assignment = z.object({
   writes: z.string().optional(),
   edits: z.boolean(),
   variables: z.record(z.string(), z.string()),
-  scratch: z.string(),
-  groupsFolder: z.string(),
   shellTimeout: z.number().optional(),
 });
 export type Assignment = z.infer<typeof assignment>;
 
 async function play(model: Model, given: Assignment): Promise<string> {
   const root = await openSnapshot(given.workspace);
-  const groups = ownGroups(given.groupsFolder);
+  // Its home is the call's private one.
+  const scratch = join(homedir(), '.tool-loop');
+  const groups = ownGroups(scratch);
   process.once('exit', () => endOrphans(groups));
   const { signal } = model.observer;
-  const place = { cwd: root, env: process.env, log: join(given.scratch, 'shell.log'), signal, groups };
+  const place = { cwd: root, env: process.env, log: join(scratch, 'shell.log'), signal, groups };
   const tools = [
     ...readTools(root),
     ...(given.edits ? editTools(root) : []),

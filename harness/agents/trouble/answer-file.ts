@@ -1,6 +1,6 @@
-import { statSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
-import { readTail, remove } from '../../system/files.ts';
+import { remove } from '../../system/files.ts';
+import { bytesAt, withLeftFile } from '../process/left-file.ts';
 import { type AgentEnding, couldNotRun } from '../process/supervise.ts';
 import { causeOf, type Failure } from './classify.ts';
 import { closingNotice, isOnlyNotice } from './closing-notice.ts';
@@ -18,10 +18,7 @@ export interface Left {
 }
 
 /** An empty file is no answer: the shell makes one before the agent starts. */
-export function isWritten(out: string): boolean {
-  const stats = statSync(out, { throwIfNoEntry: false });
-  return Boolean(stats?.isFile() && stats.size > 0);
-}
+export const isWritten = (out: string): boolean => withLeftFile(out, (_, { size }) => size > 0) ?? false;
 
 /**
  * Removes a file that is only a notice, which would pass for an artifact of free text.
@@ -29,7 +26,7 @@ export function isWritten(out: string): boolean {
  */
 export function siftAnswer(out: string, ending: AgentEnding, isModels: boolean): Left {
   const text = textIn(out);
-  if (!text) return { hasAnswer: text === undefined };
+  if (!text) return { hasAnswer: false };
   if (isModels || text.startsWith('---')) return { hasAnswer: true };
   const notice = closingNotice(text);
   const isNotice = notice && causeOf(notice) && isOnlyNotice(text);
@@ -38,11 +35,7 @@ export function siftAnswer(out: string, ending: AgentEnding, isModels: boolean):
   return { hasAnswer: false, notice, removed: text };
 }
 
-/** Undefined for a file that cannot be read, which is the engine's to refuse. */
-function textIn(out: string): string | undefined {
-  try {
-    return isWritten(out) ? stripVTControlCharacters(readTail(out, TAIL_BYTES)).trim() : '';
-  } catch {
-    return undefined;
-  }
+function textIn(out: string): string {
+  const tail = withLeftFile(out, (file, { size }) => bytesAt(file, Math.max(0, size - TAIL_BYTES), TAIL_BYTES));
+  return stripVTControlCharacters(tail?.toString() ?? '').trim();
 }

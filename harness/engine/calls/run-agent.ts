@@ -1,4 +1,4 @@
-import { chmodSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Agent, callAgent, type InboxAgent } from '../../agents/agent.ts';
 import type { AgentCall, AgentResult, Trouble } from '../../agents/call.ts';
@@ -13,7 +13,9 @@ import { asFiles } from '../inputs.ts';
 import type { Turn } from '../perform.ts';
 import { readAnswer, recordWork } from '../product.ts';
 import { protocolOf, renderPrompt } from '../prompt.ts';
+import { agentCell } from './agent-cell.ts';
 import type { Assignment } from './assignment.ts';
+import { leavingNothing } from './leavings.ts';
 import { Meter } from './meter.ts';
 
 type Called = Exclude<Agent, InboxAgent>;
@@ -30,7 +32,8 @@ export async function runAgent(turn: Turn, agent: Called, checkout: Checkout, gi
   const meter = new Meter(turn, agent);
   let result: AgentResult | undefined;
   try {
-    result = await callWithinLimits(agent, call, meter);
+    const work = () => callWithinLimits(agent, call, meter);
+    result = await (call.edits ? work() : leavingNothing(checkout, work));
   } finally {
     await meter.close(result?.trouble?.kind);
     for (const folder of [call.inputs, call.scratch]) remove(folder);
@@ -65,11 +68,12 @@ function layOutCall(turn: Turn, agent: Called, checkout: Checkout, given: Assign
   const inputs = layOut(join(checkout.home, 'inputs'), asFiles(documents));
   chmodSync(inputs, 0o555);
   // Paths that no earlier process has been told, so nothing left running can answer in this one's place.
-  const unforeseen = (name: string) => mkdtempSync(`${layOut(join(checkout.home, name), {})}/`);
+  const unforeseen = (name: string) => realpathSync(mkdtempSync(`${layOut(join(checkout.home, name), {})}/`));
   const out = join(unforeseen('out'), `${step.writes ?? 'answer'}.md`);
   const text = renderPrompt(turn, given, { workspace: checkout.folder, inputs, answer: out });
   const prompt = join(checkout.home, 'prompt.md');
   writeFileSync(prompt, text);
+  const cell = agentCell(site, { workspace: checkout.folder, inputs, out }, agent);
 
   const call: Unmetered = {
     prompt,
@@ -83,8 +87,10 @@ function layOutCall(turn: Turn, agent: Called, checkout: Checkout, given: Assign
     workspace: checkout.folder,
     scratch: unforeseen('agent'),
     shared: run.line.agents,
+    confinement: cell.confinement,
     env: {
       ...allowedEnvironment([...site.config.env, ...agent.env]),
+      ...cell.env,
       DF_OUT: out,
       DF_INPUTS: inputs,
       DF_PERSONA: step.persona as string,

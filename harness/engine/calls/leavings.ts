@@ -1,0 +1,31 @@
+import { existsSync, realpathSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { execa } from 'execa';
+import type { Checkout } from '../../system/checkout.ts';
+import { keptStamp } from '../checkouts/kept-stamp.ts';
+
+/**
+ * Lends a warm checkout to an agent that may not edit. A reset undoes all that it does, except in what stays between
+ * uses, where it could leave instructions or a doctored dependency for the next reviewer. That is undone here.
+ */
+export async function leavingNothing<T>(checkout: Checkout, work: () => Promise<T>): Promise<T> {
+  const { setup, kept } = checkout.notes;
+  if (kept.length === 0) return work();
+  const before = keptStamp(checkout);
+  const mark = join(checkout.home, 'lent');
+  writeFileSync(mark, '');
+  // Until it is seen to be unharmed the checkout counts as cold, in case of a crash.
+  checkout.note({ setup: undefined });
+  const result = await work();
+  if (keptStamp(checkout) === before && (await clearedSince(mark, checkout))) checkout.note({ setup });
+  return result;
+}
+
+/** The stamp passes over caches, which merely running the tests writes to. Returns whether their new files are gone. */
+async function clearedSince(mark: string, { folder, notes }: Checkout): Promise<boolean> {
+  const paths = notes.kept.map((path) => resolve(realpathSync(folder), path));
+  // A link in place of a folder above would lead the search out of the checkout.
+  if (!paths.map(dirname).every((above) => existsSync(above) && realpathSync(above) === above)) return false;
+  const search = [...paths, '!', '-type', 'd', '-cnewer', mark, '-delete'];
+  return !(await execa('find', search, { reject: false, stdio: 'ignore' })).failed;
+}
