@@ -48,8 +48,7 @@ export default operation(shape, async (input, surface) => {
     return report;
   }
   try {
-    const warning =
-      (bundle.config as { sandbox?: unknown }).sandbox === 'none' ? ' The agent and its repros run unconfined.' : '';
+    const warning = bundle.config.sandbox === 'none' ? ' The agent and its repros run unconfined.' : '';
     surface.notice(`Reviewing ${plural(changes.length, 'change')}.${warning}`);
     for (const { pair, hasBug } of changes) {
       const scored = scoreCase(pair, hasBug, await reviewChange(bench, pair, hasBug));

@@ -46,6 +46,8 @@ export const AGENTS = {
   },
 };
 
+export const KEY = 'dummy-key';
+
 export const TASKS = '- [ ] T1 Add a file\n  - accept: the file is there\n';
 
 /** A project in which one real agent plays `personas`, with dummy keys and the mock's address. */
@@ -55,7 +57,7 @@ export function projectWith(settings, url, { personas = ['forge'], files = {}, l
     files,
     line,
   });
-  const keys = ['ANTHROPIC', 'CODEX', 'GEMINI', 'OPENAI'].map((vendor) => [`${vendor}_API_KEY`, 'dummy']);
+  const keys = ['ANTHROPIC', 'CODEX', 'GEMINI', 'OPENAI'].map((vendor) => [`${vendor}_API_KEY`, KEY]);
   Object.assign(project.env, Object.fromEntries(keys), {
     PATH: `${process.env.DF_REAL_AGENTS}:${project.env.PATH}`,
     ANTHROPIC_BASE_URL: url,

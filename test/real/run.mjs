@@ -3,8 +3,11 @@ import { execaSync } from 'execa';
 import { installAgents } from './install.mjs';
 
 const LOOPBACK_UP = 'PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@"';
-const user = process.getuid() === 0 ? [] : ['--map-root-user'];
-const isolated = ['unshare', ...user, '--net', 'sh', '-c', LOOPBACK_UP, 'isolated'];
+// An ordinary user is root only for as long as it takes to bring the loopback up.
+const isRoot = process.getuid() === 0;
+const asRoot = isRoot ? [] : ['--map-root-user'];
+const asUser = isRoot ? [] : ['unshare', `--map-user=${process.getuid()}`, `--map-group=${process.getgid()}`];
+const isolated = ['unshare', ...asRoot, '--net', 'sh', '-c', LOOPBACK_UP, 'isolated', ...asUser];
 
 const env = { DF_REAL_AGENTS: installAgents() };
 const run = ([program, ...args], stdio) => execaSync(program, args, { env, stdio, preferLocal: true, reject: false });
