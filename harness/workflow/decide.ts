@@ -117,6 +117,7 @@ function rewindIfUnmet(state: RunState, rules: Rules, frame: Frame, step: Step):
     const product = built && {
       artifact: built.artifact,
       agent: built.tree === scope.candidate.tree ? built.agent : undefined,
+      unconfined: built.confinement === 'none' || undefined,
     };
     return { type: 'step.rewound', frame: frame.id, to, why, keep, product };
   }

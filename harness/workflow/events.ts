@@ -88,6 +88,8 @@ export interface Product {
   cache?: { key: Hash; hit: boolean };
   /** Instruction files whose change was left out of this reviewer's diff. */
   withheld?: string[];
+  /** Set on work that is judged again, if it was done with no sandbox. */
+  unconfined?: boolean;
 }
 
 export interface Receipt {

@@ -34,7 +34,7 @@ export function issueReceipt(
 ): Receipt {
   const { candidate, merge } = frame.scope;
   const { missing } = frame.attempt?.verification ?? {};
-  const { artifact, agent, inputs = {}, depends }: Product = frame.attempt?.product ?? {};
+  const { artifact, agent, inputs = {}, depends, unconfined }: Product = frame.attempt?.product ?? {};
   return {
     step: frame.step,
     outcome,
@@ -48,7 +48,7 @@ export function issueReceipt(
     depends: { ...depends, ...hashesOf(rules, [stepPart(stepOf(rules, frame)), ...parts]) },
     agent,
     // Whoever answers an inbox works outside the sandbox.
-    ...((agent?.use !== 'inbox' && rules.sandbox) || { confinement: 'none' }),
+    ...((agent?.use !== 'inbox' && !unconfined && rules.sandbox) || { confinement: 'none' }),
     missing: missing?.length ? missing : undefined,
     override: frame.attempt?.override?.why,
   };

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { BUILD, briefing, HIGH, inTurn, MEDIUM, makeProject, plan, review } from '../support/project.ts';
+import { hasSandbox } from '../support/sandbox.ts';
 
 const FLAGGED = plan('- [ ] T1 Add a file [audit]\n  - accept: it is there');
 const TWO = plan('- [ ] T1 First\n  - accept: a\n- [ ] T2 Second\n  - accept: b\n  - needs: T1');
@@ -25,13 +26,14 @@ describe('on a dark line', () => {
     expect(project.git('log', '--format=%s', `develop..${run.branch}`)).toBe('Second\nFirst');
     expect(project.git('show', `${run.branch}:app.txt`)).toBe('one\ntwo\nthree');
     expect(project.git('log', '-1', '--format=%(trailers)', run.branch)).toContain(
-      'crucible.cleared by crucible (unconfined)',
+      `skeptic.satisfied by skeptic (${hasSandbox ? 'bubblewrap' : 'unconfined'})`,
     );
     expect(project.read(`${run.artifacts}/TASKS.md`)).toMatch(/\[x\] T1.*\[x\] T2/s);
     expect([project.git('rev-parse', 'HEAD'), project.git('status', '--porcelain', '-uall')]).toEqual([head, dirt]);
     expect(project.exists(project.state('workspaces', run.run))).toBe(false);
     expect(project.git('for-each-ref', 'refs/dark-factory')).toBe('');
-    expect(project.suiteRuns()).toBe(4);
+    // Once on the base, and twice for each task. The second task's base is the first one's result.
+    expect(project.suiteRuns()).toBe(5);
     expect(await project.json('verify')).toMatchObject({ ok: true, commits: 2 });
   });
 
@@ -70,11 +72,12 @@ describe('on a dark line', () => {
   });
 
   test('the Crucible’s rerun counts, whatever its verdict', async () => {
-    const verify = [{ run: 'echo >>"$SCRATCH/suites"; test "$(wc -l <"$SCRATCH/suites")" -ne 2' }];
+    const verify = [{ run: 'echo >>"$SCRATCH/suites"; test "$(wc -l <"$SCRATCH/suites")" -ne 3' }];
     const project = makeProject({ line: { verify } });
     expect((await project.json('run', 'Goal')).state).toBe('done');
     expect(project.calls().slice(1, 4)).toEqual(['forge T1 1', 'crucible T1 1', 'forge T1 2']);
-    expect(project.seen('forge-T1-2', 'evidence.md')).toContain('FAILED');
+    expect(project.seen('forge-T1-2', 'evidence.md')).toMatch(/FAILED.*flaky/s);
+    expect(project.seen('auditor-T1-1', 'evidence.md')).toContain('Earlier in this task, these are flaky');
   });
 
   test('a malformed review is the reviewer’s to retry, not the Forge’s', async () => {

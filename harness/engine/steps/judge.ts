@@ -7,7 +7,7 @@ import { issueReceipt, staleness } from '../../workflow/receipts.ts';
 import { subjectOf } from '../../workflow/state.ts';
 import { withCleanCheckout } from '../gates/script-runner.ts';
 import { gatherInputs, hashInputs } from '../inputs.ts';
-import { AUTONOMY_PART, CHECKS_PART } from '../line/bundle.ts';
+import { AUTONOMY_PART, CHECKS_PART, SANDBOX_PART } from '../line/bundle.ts';
 import type { Turn } from '../perform.ts';
 
 export type Judgement =
@@ -45,6 +45,7 @@ export async function judge(turn: Turn): Promise<RunEvent> {
   const scripts = run.bundle.withHelpers(step.gate.map(gateFile));
   const settings = [
     ...(frame.attempt?.verification ? [CHECKS_PART] : []),
+    ...(frame.attempt?.verification || frame.attempt?.product?.agent ? [SANDBOX_PART] : []),
     ...(scripts.some((file) => run.bundle.files[file]?.includes('run.autonomy')) ? [AUTONOMY_PART] : []),
   ];
   const receipt = issueReceipt(run.state, run.bundle, frame, judgement.outcome, [...scripts, ...settings]);

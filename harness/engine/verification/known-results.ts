@@ -4,7 +4,7 @@ import type { TestCase } from '../../artifacts/test-case.ts';
 import { listFolder, readJson, remove, writeWhole } from '../../system/files.ts';
 import { findRevision } from '../../system/repository.ts';
 import { sha256 } from '../../system/text.ts';
-import { CHECKS_PART } from '../line/bundle.ts';
+import { CHECKS_PART, SANDBOX_PART } from '../line/bundle.ts';
 import type { Run } from '../run.ts';
 import type { CommandResult } from '../verification.ts';
 import type { Rig } from './rig.ts';
@@ -21,7 +21,7 @@ export interface Results {
 export const casesOf = (commands: { cases?: TestCase[] }[]): TestCase[] => commands.flatMap(({ cases }) => cases ?? []);
 
 const nameOf = ({ bundle }: Run, tree: string) =>
-  sha256(JSON.stringify([tree, bundle.hashOf(CHECKS_PART), bundle.config.sandbox]));
+  sha256(JSON.stringify([tree, bundle.hashOf(CHECKS_PART), bundle.hashOf(SANDBOX_PART)]));
 
 // A red result may be the fault of a service that was down, so only its own run believes it.
 const folderFor = (run: Run, isGreen: boolean) => join(isGreen ? dirname(run.line.verdicts) : run.folder, 'results');
