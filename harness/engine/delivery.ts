@@ -1,5 +1,6 @@
 import { ExpectedError } from '../system/errors.ts';
 import { tryGit } from '../system/git.ts';
+import { mask } from '../system/mask.ts';
 import {
   checkoutOf,
   commitTree,
@@ -9,9 +10,13 @@ import {
   mergeCommits,
   moveBranch,
 } from '../system/repository.ts';
+import type { Rules } from '../workflow/receipts.ts';
 import { syncBranch } from './branch.ts';
 import { prepare } from './checkouts/prepare.ts';
 import { renderEvidence } from './evidence.ts';
+import { attestLanded, attestMerge } from './proof/attest.ts';
+import type { VerifiedMerge } from './proof/landed.ts';
+import { pushCommand, remoteOf } from './proof/remote-notes.ts';
 import { recheckRun } from './recheck.ts';
 import type { Run } from './run.ts';
 import { runVerification } from './verification.ts';
@@ -24,6 +29,7 @@ export async function deliverRun(run: Run): Promise<void> {
   run.ledger.flush();
   const { problems } = await recheckRun(run.folder);
   if (problems.length > 0) throw new ExpectedError(`The run does not verify:\n${problems.join('\n')}`);
+  await attestLanded(run);
 
   const tip = (await findBranch(repository, base.branch))?.commit;
   if (!tip)
@@ -31,9 +37,20 @@ export async function deliverRun(run: Run): Promise<void> {
       `The base branch ${base.branch} is gone. Create it again, or merge ${state.start.branch} by hand.`,
     );
   if (!(await isAncestor(repository, state.trunk.commit, tip))) await mergeInto(run, tip);
-  else if (state.delivered) return;
+  else if (state.delivered) return tellOfNotes(run);
   else run.append({ type: 'run.delivered', commit: tip });
   (await import('./task-file.ts')).tickOperatorsList(run);
+  await tellOfNotes(run);
+}
+
+/** The command that publishes the base with its proof. */
+export const pushCommandFor = async ({ repository, state }: Run) =>
+  pushCommand(await remoteOf(repository), state.start.base.branch);
+
+async function tellOfNotes(run: Run): Promise<void> {
+  run.observer.notice(
+    `The commits' proof is in git notes, which a plain push leaves behind: ${await pushCommandFor(run)}`,
+  );
 }
 
 async function mergeInto(run: Run, tip: string): Promise<void> {
@@ -71,8 +88,9 @@ async function mergeAndVerify(run: Run, tip: string) {
       `${base.branch} has moved, and conflicts with the run in ${conflicts.join(', ')}. ${byHand}`,
     );
   }
-  const message = `Merge ${branch}\n\n${state.start.title}`;
-  const commit = await commitTree(repository, { tree, parents: [tip, state.trunk.commit], message, asOperator: true });
+  const message = `Merge ${branch}\n\n${mask(state.start.title)}`;
+  const parents = [tip, state.trunk.commit];
+  const commit = await commitTree(repository, { tree, parents, message, asOperator: true });
   run.observer.notice(`${base.branch} has moved since the run began, so the merged code is being verified.`);
   const site = run.siteFor(state.root, run.signal);
   const verified = await run.pool.lend(site, 'judge', async (checkout) =>
@@ -81,5 +99,9 @@ async function mergeAndVerify(run: Run, tip: string) {
   const evidence = renderEvidence(tree, verified);
   if (!verified.ok)
     throw new ExpectedError(`Merged with ${base.branch} as it is now, the run fails. ${byHand}\n\n${evidence}`);
-  return { commit, evidence: run.blobs.put(evidence) };
+  const { tests, missing, doubts }: Pick<VerifiedMerge, 'tests' | 'missing' | 'doubts'> = verified;
+  const { sandbox = { confinement: 'none' } }: Rules = run.bundle;
+  const merge = { commit, tree, parents, tests, missing, doubts, evidence: run.blobs.put(evidence), ...sandbox };
+  await attestMerge(run, merge);
+  return { commit, evidence: merge.evidence, merge };
 }

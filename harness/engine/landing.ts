@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { tickTasks } from '../artifacts/tasks.ts';
 import { ExpectedError } from '../system/errors.ts';
+import { mask } from '../system/mask.ts';
 import { commitTree, mergeCommits, type Revision } from '../system/repository.ts';
 import { editFileInTree } from '../system/tree-edit.ts';
 import { describeReceipt, staleness } from '../workflow/receipts.ts';
@@ -8,6 +9,8 @@ import { requireMovableBranch, syncBranch } from './branch.ts';
 import { keepCandidate } from './checkouts/workspace.ts';
 import type { Service } from './gates/channel.ts';
 import type { Turn } from './perform.ts';
+import { publisherFor } from './proof/public-text.ts';
+import { overridesOf } from './proof/scopes.ts';
 
 /** What an action, and never a gate, may ask for. Each is safe to ask for again after a crash. */
 export const landingServices = (turn: Turn): Record<string, Service> => ({
@@ -44,7 +47,7 @@ async function land(turn: Turn, message: string): Promise<void> {
     const made = {
       tree: trial.tree,
       parents: [trial.onto],
-      message: `${message.trim()}\n\n${trailersOf(turn)}`,
+      message: `${mask(message).trim()}\n\n${trailersOf(turn)}`,
       asOperator: true,
     };
     const commit = trial.tree === run.state.trunk.tree ? trial.onto : await commitTree(run.repository, made);
@@ -57,12 +60,14 @@ async function land(turn: Turn, message: string): Promise<void> {
     run.ledger.flush();
   } else if (!landed)
     throw new ExpectedError('There is no merge to land: an action must ask for `engine merge` first.');
+  await (await import('./proof/attest.ts')).tryToAttest(run);
   await syncBranch(run);
 }
 
 /** Ties the commit to the ledger as it stands, so that a ledger rewritten later no longer matches it. */
 function trailersOf({ run, frame: { scope } }: Turn): string {
   const { size, root } = run.ledger.head();
+  const publish = publisherFor(run);
   const receipts = [...scope.receipts.values()]
     .filter(({ agent }) => agent)
     .map((receipt) => {
@@ -71,11 +76,10 @@ function trailersOf({ run, frame: { scope } }: Turn): string {
     });
   return [
     `Factory-Run: ${run.id}`,
-    `Factory-Goal: ${run.state.start.title}`,
+    `Factory-Goal: ${mask(run.state.start.title)}`,
     ...receipts,
-    ...new Set(
-      scope.dismissed.map(({ id, claim }) => `Factory-Dismissed: ${id} ${claim.replace(/\s+/g, ' ').slice(0, 200)}`),
-    ),
+    ...new Set(scope.dismissed.map(({ id, claim }) => `Factory-Dismissed: ${id} ${publish(claim).slice(0, 200)}`)),
+    ...new Set(overridesOf(scope).map(({ step, why }) => `Factory-Override: ${step}: ${publish(why)}`)),
     `Factory-Ledger: ${size}:${root}`,
   ].join('\n');
 }

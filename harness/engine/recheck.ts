@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { Blobs } from '../ledger/blobs.ts';
+import { canonicalJson } from '../ledger/canonical.ts';
 import { MerkleTree } from '../ledger/merkle.ts';
 import { ledgerPath, readLedger } from '../ledger/read.ts';
-import { canonicalJson } from '../ledger/write.ts';
 import { messageOf } from '../system/errors.ts';
 import { tryGit } from '../system/git.ts';
 import { lockHolder } from '../system/lock.ts';
@@ -49,7 +49,9 @@ export async function recheckRun(folder: string): Promise<Recheck> {
     });
 
     if (!isLive && statSync(ledgerPath(folder)).size > length) {
-      result.problems.push('The ledger ends in part of a record. If a crash left it, `dark-factory resume` drops it.');
+      result.problems.push(
+        'The ledger ends in part of a record, or in records that were never signed. If a crash left that, `dark-factory resume` drops it.',
+      );
     }
     for (const hash of documents) await check(() => blobs.get(hash));
     const roots = canonicalRoots(entries);

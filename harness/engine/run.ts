@@ -17,6 +17,7 @@ import { CheckoutPool } from './checkouts/pool.ts';
 import { Bundle } from './line/bundle.ts';
 import type { Line } from './line/folders.ts';
 import type { Site } from './line/site.ts';
+import { handoverNotice, keyStoreOf } from './proof/signing.ts';
 import { lockFolder } from './runs.ts';
 
 /** Whoever is watching a run. */
@@ -33,6 +34,8 @@ export class Run {
   readonly repository: Repository;
   readonly blobs: Blobs;
   readonly pool = new CheckoutPool();
+  /** The commits whose notes this process has seen to. */
+  readonly attested = new Set<string>();
   afterwards = new Afterwards();
   /** Aborts on an interrupt, or when the lock is lost. */
   readonly signal: AbortSignal;
@@ -57,8 +60,9 @@ export class Run {
 
   /** Begins a ledger in `folder`, which is new and this process's own. */
   static async create(line: Line, folder: string, start: RunStarted, bundle: Bundle, observer: Observer): Promise<Run> {
+    const key = keyStoreOf(line).open();
     const lock = (await lockRun(folder)) as Lock;
-    const ledger = new LedgerWriter(folder);
+    const ledger = new LedgerWriter(folder, key);
     const first = ledger.append(start);
     ledger.flush();
     const run = new Run(line, ledger, fold([first]), bundle, observer, lock);
@@ -74,7 +78,11 @@ export class Run {
       const log = readLedger(folder);
       const state = fold(log.entries);
       const bundle = Bundle.fromText(new Blobs(folder).get(state.bundle), state.start.workflow);
-      return new Run(line, new LedgerWriter(folder, log), state, bundle, observer, lock);
+      const store = keyStoreOf(line);
+      const key = store.open();
+      const handover = handoverNotice(log, store, key);
+      if (handover) observer.notice(handover);
+      return new Run(line, new LedgerWriter(folder, key, log), state, bundle, observer, lock);
     } catch (error) {
       lock.release();
       throw error;

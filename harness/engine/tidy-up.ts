@@ -24,6 +24,7 @@ export async function afterEntry(run: Run, entry: Entry): Promise<void> {
 /** Finishes whatever a crash or an abort cut short, once the run has stopped. */
 export async function tidyUp(run: Run): Promise<void> {
   withdrawRequests(run);
+  if (hasLanded(run.state)) await (await import('./proof/attest.ts')).tryToAttest(run);
   if (!isOver(run.state)) return;
   if (run.state.aborted && hasLanded(run.state))
     await syncBranch(run).catch((error) => run.observer.notice(messageOf(error)));

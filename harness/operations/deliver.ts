@@ -1,4 +1,4 @@
-import { deliverRun } from '../engine/delivery.ts';
+import { deliverRun, pushCommandFor } from '../engine/delivery.ts';
 import { ExpectedError } from '../system/errors.ts';
 import { hasLanded } from '../workflow/state.ts';
 import { withRun } from './carry-on.ts';
@@ -20,6 +20,6 @@ export default operation(ofRun, (input, surface) => {
   if (!hasLanded(record.state)) throw new ExpectedError(`Run ${id} landed no change, so there is nothing to deliver.`);
   return withRun(record, surface, async (run) => {
     await deliverRun(run);
-    return standingOf(run);
+    return { ...standingOf(run), push: await pushCommandFor(run) };
   });
 });

@@ -24,6 +24,13 @@ export async function openRepository(folder: string): Promise<Repository> {
   throw new UsageError(`${folder} is not in a git repository.${cause}`);
 }
 
+/** For work that needs no working tree, and so can be done in a bare repository too. */
+export async function openObjects(folder: string): Promise<Repository> {
+  const { ok, stdout, stderr } = await tryGit(folder, ['rev-parse', '--path-format=absolute', '--git-common-dir']);
+  if (ok) return { root: folder, gitDir: stdout };
+  throw new UsageError(`${folder} is not in a git repository that can be read:\n${stderr}`);
+}
+
 export async function findRevision({ root }: Repository, name: string): Promise<Revision | undefined> {
   if (name.startsWith('-')) return undefined;
   const { ok, stdout } = await tryGit(root, ['rev-parse', `${name}^{commit}`, `${name}^{tree}`, '--']);

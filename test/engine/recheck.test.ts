@@ -1,38 +1,48 @@
-import { appendFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, renameSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { MerkleTree } from '../../harness/ledger/merkle.ts';
-import { canonicalJson } from '../../harness/ledger/write.ts';
+import { KeyStore } from '../../harness/ledger/key-store.ts';
+import { newKey, rewrite, unsigned } from '../ledger/support.ts';
 import { makeProject } from '../support/project.ts';
 
-/** Writes a ledger whose every root is right, as a careful forger would. */
-function forge(project, entries) {
-  const tree = new MerkleTree();
-  const records = entries.map((entry) => {
-    tree.append(Buffer.from(canonicalJson(entry)));
-    return `${canonicalJson({ entry, root: tree.root() })}\n`;
-  });
-  writeFileSync(project.state('runs/1/ledger.jsonl'), records.join(''));
-  writeFileSync(project.state('runs/1/head.json'), JSON.stringify({ size: tree.size, root: tree.root() }));
-}
-
-test('verify sees through a ledger that was rewritten whole', async () => {
+test('verify sees through a ledger that was rewritten whole, and a lost key locks nobody out', async () => {
   const project = makeProject();
-  await project.df('run', 'Goal');
+  const { branch } = await project.json('run', 'Goal');
   const entries = project.entries();
-  const problems = async () => (await project.json('verify')).problems.join('\n');
-  forge(project, entries);
-  expect(await problems()).toBe('');
+  const folder = project.state('runs/1');
+  const store = new KeyStore(project.state('../signing'));
+  const key = store.open();
+  const problems = async (...args) => (await project.json('verify', ...args)).problems.join('\n');
 
-  forge(project, [{ ...entries[0], title: 'Another goal' }, ...entries.slice(1)]);
+  rewrite(folder, unsigned(entries));
   expect(await problems()).toContain('not the one that commit');
 
+  const other = newKey();
+  rewrite(folder, [...entries.slice(0, -1), { ...entries.at(-1), signer: other.id }], other);
+  expect(await problems()).toContain(`signed by the key ${other.id.slice(0, 16)}, of which`);
+
+  // Even with the key, a move that the workflow does not allow is found.
   const skipping = (entry) => (entry.receipt?.step === 'crucible' ? { ...entry, to: 'land' } : entry);
-  forge(project, entries.map(skipping));
+  rewrite(folder, entries.map(skipping), key);
   expect(await problems()).toContain('"cleared" does not lead to land');
 
-  forge(project, entries);
+  rewrite(folder, entries, key);
   appendFileSync(project.state('runs/1/ledger.jsonl'), '{"entry":');
   expect(await problems()).toContain('part of a record');
   await project.df('resume');
   expect(await problems()).toBe('');
+
+  const saved = `${project.home}/old.pub`;
+  renameSync(store.publicPath(key.id), saved);
+  rmSync(store.folder, { recursive: true });
+  expect(await problems('--key', saved)).toBe('');
+  expect(await project.json('deliver')).toMatchObject({
+    delivered: project.git('rev-parse', branch),
+    stderr: expect.stringContaining(`was signed by the key ${key.id.slice(0, 16)}`),
+  });
+  expect(await project.json('verify')).toMatchObject({
+    ok: true,
+    signedBy: store.open().id,
+    warnings: [expect.stringContaining(`Records 1 to ${entries.length} were signed by the key`)],
+  });
+  expect(project.git('notes', '--ref', 'dark-factory', 'show', branch).split('\n')).toHaveLength(2);
 });

@@ -7,13 +7,15 @@ import { canonicalJson, LedgerWriter } from '../../harness/ledger/write.ts';
 import { ExpectedError } from '../../harness/system/errors.ts';
 import { shellWord } from '../../harness/system/text.ts';
 import { buildScript, scratch, sh } from '../system/support.ts';
+import { newKey } from './support.ts';
 
-const START = { type: 'run.started', format: LEDGER_FORMAT };
+const KEY = newKey();
+const START = { type: 'run.started', run: '1-goal', format: LEDGER_FORMAT };
 const EVENTS = [START, { type: 'run.parked', reason: 'é\n"' }, { type: 'run.resumed', usd: 1.5 }];
 
 function written(events = EVENTS) {
   const folder = scratch();
-  const writer = new LedgerWriter(folder);
+  const writer = new LedgerWriter(folder, KEY);
   const entries = events.map((event) => writer.append(event));
   writer.close();
   const path = ledgerPath(folder);
@@ -108,19 +110,16 @@ describe('a ledger', () => {
 describe('after a crash', () => {
   test('records past the head are kept, and a record torn at any byte is dropped', () => {
     const { folder, path, records, entries } = written();
-    const head = fs.readFileSync(headPath(folder));
-    const writer = new LedgerWriter(folder, readLedger(folder));
+    const writer = new LedgerWriter(folder, KEY, readLedger(folder));
     const kept = writer.append({ type: 'run.resumed' });
     const whole = fs.statSync(path).size;
     writer.append({ type: 'run.aborted', why: 'é' });
-    writer.close();
-    fs.writeFileSync(headPath(folder), head);
     for (let size = fs.statSync(path).size - 1; size > whole; size--) {
       fs.truncateSync(path, size);
       expect(readLedger(folder)).toMatchObject({ entries: [...entries, kept], length: whole });
     }
 
-    const next = new LedgerWriter(folder, readLedger(folder));
+    const next = new LedgerWriter(folder, KEY, readLedger(folder));
     const last = next.append({ type: 'run.resumed' });
     next.close();
     expect(readLedger(folder).entries).toEqual([...entries, kept, last]);
@@ -130,9 +129,10 @@ describe('after a crash', () => {
   test('a write that failed, as on a full disk, leaves a ledger that still opens', () => {
     const { folder, entries } = written();
     const script = buildScript(`
+      import { KeyStore } from './ledger/key-store.ts';
       import { readLedger } from './ledger/read.ts';
       import { LedgerWriter } from './ledger/write.ts';
-      const writer = new LedgerWriter('.', readLedger('.'));
+      const writer = new LedgerWriter('.', new KeyStore('keys').open(), readLedger('.'));
       for (const why of ['x'.repeat(9000), 'short']) {
         try {
           writer.append({ type: 'run.aborted', why });

@@ -1,0 +1,28 @@
+import { generateKeyPairSync } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
+import { canonicalJson } from '../../harness/ledger/canonical.ts';
+import { publicKeyOf } from '../../harness/ledger/keys.ts';
+import { MerkleTree } from '../../harness/ledger/merkle.ts';
+import { headPath, ledgerPath } from '../../harness/ledger/read.ts';
+import { signHead } from '../../harness/ledger/signed-head.ts';
+
+export function newKey() {
+  const { publicKey, privateKey } = generateKeyPairSync('ed25519');
+  return { ...publicKeyOf(publicKey), secret: privateKey };
+}
+
+/** Writes a ledger whose every root is right, as a careful forger would. Returns its head, signed if there is a `key`. */
+export function rewrite(folder, entries, key) {
+  const tree = new MerkleTree();
+  const records = entries.map((entry) => {
+    tree.append(Buffer.from(canonicalJson(entry)));
+    return `${canonicalJson({ entry, root: tree.root() })}\n`;
+  });
+  const head = key ? signHead({ run: entries[0].run, ...tree.head() }, key) : tree.head();
+  writeFileSync(ledgerPath(folder), records.join(''));
+  writeFileSync(headPath(folder), JSON.stringify(head));
+  return head;
+}
+
+/** The entries as a version that signed nothing would have stored them. */
+export const unsigned = (entries) => entries.map(({ signer, ...entry }) => entry);
