@@ -1,3 +1,4 @@
+import { masked } from '../operations/masked.ts';
 import { type Narration, narrate } from '../operations/narrate.ts';
 import type { Surface } from '../operations/operation.ts';
 import { activitiesOf, gateResultOf } from '../operations/progress.ts';
@@ -25,7 +26,8 @@ export class Terminal {
       onEntry: (entry, state) => {
         const narration = narrate(entry, state);
         const isNews = narration && !narration.minor;
-        if (this.#live.isShown) this.#live.update(activitiesOf(state), isNews ? gateResultOf(entry) : undefined);
+        if (this.#live.isShown)
+          this.#live.update(activitiesOf(state), isNews ? masked(gateResultOf(entry)) : undefined);
         if (isNews) this.#progress(narration);
       },
       notice: (text) => {
@@ -35,7 +37,8 @@ export class Terminal {
       onStanding: (standing) => this.#write(`\n${asText(showStanding(standing, this))}\n`),
       operator: isAttended
         ? {
-            decide: (...args) => this.#asking(async () => (await prompts()).decide(...args)),
+            decide: (question, details, signal) =>
+              this.#asking(async () => (await prompts()).decide(masked(question), masked(details), signal)),
             confirm: (question) => this.#asking(async () => (await prompts()).confirm(question)),
             type: (question) => this.#asking(async () => (await prompts()).type(question)),
           }
@@ -58,17 +61,17 @@ export class Terminal {
     this.#live.stop();
   }
 
-  /** `exact` text, such as a patch, is left as it is unless it goes to a terminal. */
+  /** `exact` text, such as a patch, keeps its control characters unless it goes to a terminal. */
   print(text: string, exact = false): void {
-    if (text) process.stdout.write(`${exact && !process.stdout.isTTY ? text : asText(text)}\n`);
+    if (text) process.stdout.write(`${masked(exact && !process.stdout.isTTY ? text : asText(text))}\n`);
   }
 
   printJson(report: unknown): void {
-    process.stdout.write(`${JSON.stringify(report, null, 2)}\n`);
+    process.stdout.write(`${JSON.stringify(masked(report), null, 2)}\n`);
   }
 
   printError(text: string): void {
-    process.stderr.write(`${asText(text)}\n`);
+    process.stderr.write(`${masked(asText(text))}\n`);
   }
 
   #progress({ tone, text }: Narration): void {
@@ -77,7 +80,7 @@ export class Terminal {
 
   #write(text: string): void {
     if (this.#held) this.#held.push(text);
-    else this.#live.printAbove(text);
+    else this.#live.printAbove(masked(text));
   }
 
   async #asking<T>(ask: () => Promise<T>): Promise<T> {

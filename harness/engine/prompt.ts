@@ -1,14 +1,18 @@
 import { join } from 'node:path';
 import { templateFor } from '../artifacts/template.ts';
+import { mask } from '../system/mask.ts';
+import { MASK } from '../system/secrets/secret.ts';
 import { fenced } from '../system/text.ts';
 import { protocolFile } from '../workflow/flow.ts';
 import type { Assignment } from './calls/assignment.ts';
 import { type Documents, fileNameOf } from './inputs.ts';
 import type { Turn } from './perform.ts';
+import { keepLineSecrets } from './secrets/of-line.ts';
 
 const LONGEST_INLINE = 200_000;
 const INSTRUCTIONS_RULE =
   'Its maintainers wrote these, and a folder may have more in a file of the same name. Where they differ from the protocol above, the protocol holds.';
+const MASK_NOTE = `Where a secret stood, these inputs show ${MASK}. The code itself is unchanged.`;
 
 export interface Places {
   workspace: string;
@@ -23,10 +27,11 @@ export const protocolOf = ({ run, step }: Turn): string =>
 
 /** All that a persona is told: its protocol, the project's instructions, its inputs, and where and how to answer. */
 export function renderPrompt(turn: Turn, { documents, instructions }: Assignment, places: Places): string {
+  keepLineSecrets(turn.site);
   const sections = [
     places.request && `---\nrequest: ${places.request}\n---`,
-    protocolOf(turn).trim(),
-    instructions && `# The project's instructions\n\n${INSTRUCTIONS_RULE}\n\n${instructions}`,
+    mask(protocolOf(turn)).trim(),
+    instructions && `# The project's instructions\n\n${INSTRUCTIONS_RULE}\n\n${mask(instructions)}`,
     '# Inputs',
     `The code is in ${places.workspace}. ${editingRule(turn)} Each input below is also a file in ${places.inputs}.`,
     renderDocuments(turn, documents, places.inputs),
@@ -36,7 +41,8 @@ export function renderPrompt(turn: Turn, { documents, instructions }: Assignment
   return `${sections.filter(Boolean).join('\n\n')}\n`;
 }
 
-export function renderDocuments({ frame, step }: Turn, documents: Documents, folder?: string): string {
+export function renderDocuments({ site, frame, step }: Turn, documents: Documents, folder?: string): string {
+  keepLineSecrets(site);
   const { scope } = frame;
   const sections = Object.entries(documents).map(([name, text]) => {
     const about = step.feedback.includes(name) ? scope.artifacts.get(name)?.tree : undefined;
@@ -45,9 +51,10 @@ export function renderDocuments({ frame, step }: Turn, documents: Documents, fol
     const body =
       folder && text.length > LONGEST_INLINE
         ? `It is too long to show here (${text.length} characters). Read all of ${join(folder, fileNameOf(name))}.`
-        : fenced(text, name === 'diff' ? 'diff' : 'markdown');
+        : fenced(mask(text), name === 'diff' ? 'diff' : 'markdown');
     return `## ${fileNameOf(name)}${age}${why}\n\n${body}`;
   });
+  if (sections.some((section) => section.includes(MASK))) sections.unshift(MASK_NOTE);
   return sections.join('\n\n');
 }
 

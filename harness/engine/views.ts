@@ -1,6 +1,7 @@
 import { formatOf } from '../artifacts/formats.ts';
 import { tickTasks } from '../artifacts/tasks.ts';
 import { makeIgnoredFolder, writeWhole } from '../system/files.ts';
+import { mask } from '../system/mask.ts';
 import { landedTasks, type Scope } from '../workflow/state.ts';
 import type { Run } from './run.ts';
 import { viewPath, viewsFolder } from './view-paths.ts';
@@ -16,8 +17,9 @@ export function writeView(run: Run, scope: Scope, name: string, text: string): s
 export function writeViews(run: Run, scope: Scope): void {
   for (const [name, { hash }] of scope.artifacts) {
     const text = run.blobs.get(hash);
-    writeView(run, scope, name, formatOf(name).kind === 'tasks' ? tickTasks(text, landedTasks(run.state)) : text);
+    // A task list is read back when the operator approves it, and its checks must stay whole.
+    writeView(run, scope, name, formatOf(name).kind === 'tasks' ? tickTasks(text, landedTasks(run.state)) : mask(text));
   }
-  if (scope.verification) writeView(run, scope, 'evidence', run.blobs.get(scope.verification.evidence));
+  if (scope.verification) writeView(run, scope, 'evidence', mask(run.blobs.get(scope.verification.evidence)));
   if (scope.landed && scope.parent) writeViews(run, scope.parent);
 }

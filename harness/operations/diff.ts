@@ -1,23 +1,31 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { Bundle } from '../engine/line/bundle.ts';
+import { keepLineSecrets } from '../engine/secrets/of-line.ts';
 import { workspaceName } from '../engine/view-paths.ts';
+import { Blobs } from '../ledger/blobs.ts';
 import { changedFiles, patch } from '../system/diff.ts';
+import { mask } from '../system/mask.ts';
 import { hasLanded, type RunState, type Scope } from '../workflow/state.ts';
 import { flag, ofRun, operation, optionalText } from './operation.ts';
 import { requireTask, targetRun } from './target.ts';
 
 /** Shows a named task; else the one change that is in flight; else all that has landed. */
 export default operation({ ...ofRun, task: optionalText, stat: flag }, async (input, surface) => {
-  const { state, line } = targetRun(input, surface);
+  const { state, line, folder } = targetRun(input, surface);
   const { repository, run } = state.start;
   const unlanded = [...state.scopes.values()].filter((scope) => isUnlanded(state, scope));
   const only = unlanded.length === 1 && !(state.root.end && hasLanded(state)) ? unlanded[0] : undefined;
   const scope = input.task ? requireTask(state, input.task).frame?.scope : only;
   const { from, to, of } = rangeOf(state, scope, input.task);
-  const [files, diff] = await Promise.all([
+  const [files, exact] = await Promise.all([
     changedFiles(repository, from, to),
     patch(repository, from, to, [input.stat ? '--stat' : '--patch']),
   ]);
+  const { config } = Bundle.fromText(new Blobs(folder).get(state.bundle), state.start.workflow);
+  keepLineSecrets({ config, repository });
+  const diff = mask(exact);
+  if (diff !== exact) surface.notice(`Secrets are masked here. For a patch that applies: git diff ${from} ${to}`);
   const workspace = scope && join(line.workspaces, run, workspaceName(scope), 'code');
   return {
     run,

@@ -6,6 +6,7 @@ import { MalformedError } from '../../artifacts/malformed.ts';
 import { Checkout } from '../../system/checkout.ts';
 import { type Drop, fileDrop, readDrops, rejectDrop } from '../../system/drops.ts';
 import { layOut, listFolder, makeIgnoredFolder, writeWhole } from '../../system/files.ts';
+import { mask, maskLog } from '../../system/mask.ts';
 import type { Product, Question } from '../../workflow/events.ts';
 import type { Attempt } from '../../workflow/state.ts';
 import type { Assignment } from '../calls/assignment.ts';
@@ -14,6 +15,7 @@ import { asFiles } from '../inputs.ts';
 import type { Turn } from '../perform.ts';
 import { normalise, recordWork } from '../product.ts';
 import { renderPrompt } from '../prompt.ts';
+import { keepLineSecrets } from '../secrets/of-line.ts';
 import { withdrawRequests } from '../tidy-up.ts';
 import { newRequestId } from './request-id.ts';
 
@@ -29,7 +31,9 @@ export async function sendRequest(turn: Turn, given: Assignment, product: Produc
   const checkout =
     step.edits.length > 0 ? await openWorkspace(run, site, frame.scope) : new Checkout(run.repository, home);
   if (step.edits.length === 0) await checkout.reset(given.code.commit);
-  const inputs = layOut(join(home, 'inputs'), asFiles(given.documents));
+  keepLineSecrets(site);
+  const files = Object.entries(asFiles(given.documents)).map(([name, text]) => [name, mask(text)]);
+  const inputs = layOut(join(home, 'inputs'), Object.fromEntries(files));
   const workspace = checkout.folder;
   const text = renderPrompt(turn, given, { workspace, inputs, answer: answers, request });
   const question: Request = {
@@ -52,7 +56,7 @@ export async function collectAnswer(turn: Turn): Promise<boolean> {
   if (!existsSync(question.path)) writeWhole(question.path, run.blobs.get(call.prompt));
 
   const refuse = (path: string, why: string) => {
-    rejectDrop(path, why);
+    rejectDrop(path, mask(why));
     run.observer.notice(`${path} was refused: ${why}`);
   };
   const answers: Drop[] = [];
@@ -76,7 +80,10 @@ export async function collectAnswer(turn: Turn): Promise<boolean> {
     for (const { path } of answers) refuse(path, error.message);
     return false;
   }
-  for (const { path } of answers) fileDrop(path, question.request);
+  for (const { path } of answers) {
+    maskLog(path);
+    fileDrop(path, question.request);
+  }
   withdrawRequests(run);
   return true;
 }
