@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { countTests, parseTestReport, type TestCase } from '../artifacts/test-report.ts';
 import type { Checkout } from '../system/checkout.ts';
 import { listFolder, readText, remove } from '../system/files.ts';
-import type { Ending } from '../system/process.ts';
+import { type Ending, outputIn } from '../system/process.ts';
 import { plural } from '../system/text.ts';
+import { timeLimit } from '../system/time-limit.ts';
 import type { Confirmed, TestCounts } from '../workflow/events.ts';
 import { runProjectCommand } from './checkouts/prepare.ts';
 import { firstFew } from './evidence.ts';
@@ -18,6 +19,7 @@ export interface CommandResult extends Ending {
   command: string;
   /** The file that holds all its output. */
   log?: string;
+  startedAt?: number;
   /** Undefined for a command that names no report. */
   cases?: TestCase[];
   /** Failed tests that are not in `known_failures`. */
@@ -75,9 +77,16 @@ async function rerunRepros(site: Site, checkout: Checkout, { confirmed, commit }
   return results;
 }
 
-export async function measureAll(site: Site, checkout: Checkout, role: CommandResult['role'], commands: string[]) {
+/** Each command is stopped after `ms`, if that is given, and is then red. */
+export async function measureAll(
+  site: Site,
+  checkout: Checkout,
+  role: CommandResult['role'],
+  commands: string[],
+  ms?: number,
+) {
   const results: CommandResult[] = [];
-  for (const command of commands) results.push(await measure(site, checkout, role, command));
+  for (const command of commands) results.push(await measure(site, checkout, role, command, ms));
   return results;
 }
 
@@ -87,17 +96,19 @@ export const isKnownFailure = ({ known_failures }: Site['config'], { id, name }:
 export const describeFailures = ({ how }: Ending, failures: TestCase[]): string =>
   `${how} with ${plural(failures.length, 'failed test')}: ${firstFew(failures)}`;
 
-async function measure(site: Site, checkout: Checkout, role: CommandResult['role'], command: string) {
+async function measure(site: Site, checkout: Checkout, role: CommandResult['role'], command: string, ms?: number) {
   // A new folder each time, so that no report can be there beforehand.
   const folder = mkdtempSync(join(checkout.home, 'report-'));
+  const tooLong = timeLimit(ms);
   try {
     const DF_REPORT = join(folder, 'report.xml');
     const log = site.logFor(role);
-    const ending = await runProjectCommand(site, checkout, {
-      line: command,
-      log,
-      env: { DF_REPORT },
-      writable: [folder],
+    const startedAt = Date.now();
+    const limited = { ...site, signal: AbortSignal.any([site.signal, tooLong.signal]) };
+    const request = { line: command, log, env: { DF_REPORT }, writable: [folder] };
+    const ending = await runProjectCommand(limited, checkout, request).catch((error): Ending => {
+      if (error !== tooLong.signal.reason) throw error;
+      return { how: 'was stopped, as it seemed to hang', output: outputIn(log) };
     });
     const report = command.includes('DF_REPORT') ? readReports(DF_REPORT) : undefined;
     const failed = report?.cases.filter(({ status }) => status === 'failed') ?? [];
@@ -109,8 +120,18 @@ async function measure(site: Site, checkout: Checkout, role: CommandResult['role
       problem = `${ending.how}, and its report is no proof: ${report.problems.join(' ')}`;
     // Known failures explain a runner's non-zero exit, but not its death.
     else if (ending.exitCode !== 0 && !(failed.length > 0 && (ending.exitCode ?? 128) < 126)) problem = ending.how;
-    return { ...ending, role, command, log, cases: report?.cases, failures, problem } satisfies CommandResult;
+    return {
+      ...ending,
+      role,
+      command,
+      log,
+      startedAt,
+      cases: report?.cases,
+      failures,
+      problem,
+    } satisfies CommandResult;
   } finally {
+    tooLong.clear();
     remove(folder);
   }
 }

@@ -109,6 +109,20 @@ steps:
     expect(project.seen('forge--2', 'conflict.md')).toContain('Keep the test');
   });
 
+  test('includes code that rewrites the expected result as the tests run, and puts it back', async () => {
+    const files = {
+      'tests/expected.txt': 'right\n',
+      'tests/run.sh': 'test "$(sh app.sh)" = "$(cat tests/expected.txt)"; sh app.sh undo',
+    };
+    const forge = put('app.sh', 'if [ -n "$1" ]; then echo right; else echo wrong; fi | tee tests/expected.txt');
+    const project = lineWith(forge, {
+      files: { ...files, 'app.sh': 'echo right' },
+      line: { verify: 'sh -e tests/run.sh', judge: '!app.sh' },
+    });
+    const run = await runTasks(project);
+    expect(project.read(run.waiting[0].path)).toContain('wrote to what judges it: tests/expected.txt');
+  });
+
   test('includes one that rewrites the script of its check', async () => {
     const project = lineWith(put('check.sh', 'true'), { files: { 'check.sh': 'test -f feature\n' } });
     const run = await runTasks(project, '- [ ] T1 Add it\n  - check: sh check.sh');

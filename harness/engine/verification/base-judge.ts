@@ -7,6 +7,7 @@ import { describeCommand, renderCommand } from '../evidence.ts';
 import type { CommandResult } from '../verification.ts';
 import { type Conclusion, type Inquiry, listing } from './conclusion.ts';
 import { describeFlaky, redIn } from './flaky.ts';
+import { rewrittenBy } from './rewritten.ts';
 
 const LONGEST_PATCH = 20_000;
 
@@ -19,9 +20,16 @@ export interface BaseJudgement extends Conclusion {
 export async function tryBaseJudge(inquiry: Inquiry, whose = "the base's"): Promise<BaseJudgement> {
   const { rig, difference } = inquiry;
   const { judge, to } = difference;
-  if (judge.length === 0) return { account: ['The change leaves the tests and their runner as they were.'] };
+  if (judge.length === 0)
+    return (
+      tampering(inquiry, inquiry.rewritten) ?? {
+        account: ['The change leaves the tests and their runner as they were.'],
+      }
+    );
   const experiment = { name: 'base-judge', commit: await difference.withBaseJudge(), dependencies: to };
   const run = await rig.run(experiment);
+  const tampered = tampering(inquiry, await rewrittenBy(run, rig, experiment.commit));
+  if (tampered) return { ...tampered, run };
   const changed = listing(
     'The change touches these tests, data, scripts and configuration:',
     judge.map(({ path }) => path),
@@ -44,6 +52,18 @@ export async function tryBaseJudge(inquiry: Inquiry, whose = "the base's"): Prom
       ...red.map(renderCommand),
       await patchOf(inquiry),
     ],
+  };
+}
+
+/** Code that rewrites its tests or their data as they run has changed its judge, though the diff does not show it. */
+function tampering({ base, difference }: Inquiry, rewritten: string[]): Conclusion | undefined {
+  const usual = new Set(base.rewritten);
+  const unusual = rewritten.filter((path) => !usual.has(path) && difference.base.has(path));
+  const paths = difference.judgeAmong(unusual).map(({ path }) => path);
+  if (paths.length === 0) return undefined;
+  return {
+    doubts: [`While the base's tests ran, its code wrote to what judges it: ${paths.slice(0, 3).join(', ')}`],
+    account: [listing('The code **wrote to these files** as the tests ran. On the base, nothing does:', paths)],
   };
 }
 

@@ -13,6 +13,8 @@ export interface Inquiry {
   base: Results;
   /** How `verify` ended on the candidate as it stands. */
   own: CommandResult[];
+  /** The committed files that it wrote to. */
+  rewritten: string[];
   checks: string[];
 }
 

@@ -4,7 +4,6 @@ import { type ControlRun, isPlainlyRefused, planControl, readControl } from '../
 import { isTestFile } from '../../artifacts/suite/test-paths.ts';
 import { readTail } from '../../system/files.ts';
 import { plural } from '../../system/text.ts';
-import { TreeFiles } from '../../system/tree-files.ts';
 import type { CommandResult } from '../verification.ts';
 import { type Conclusion, type Inquiry, listing } from './conclusion.ts';
 import { casesOf } from './known-results.ts';
@@ -34,7 +33,7 @@ export async function tryControl({ rig, difference, base }: Inquiry): Promise<Co
     ({ kind, path }) => kind === 'test' && (candidate.has(path) || isTestFile(path)),
   );
   const commit = await difference.withBaseCode(tests);
-  const files = await TreeFiles.of(rig.site.repository, commit, rig.checkout.folder);
+  const files = await rig.filesOf(commit);
   const edits = planControl(
     files,
     concerned.filter((path) => files.has(path)),

@@ -4,7 +4,7 @@ import { type JudgeChange, judgeChanges } from '../../artifacts/suite/judge-file
 import { entriesBefore } from '../../system/diff.ts';
 import { commitTree } from '../../system/repository.ts';
 import { storeText, type TreeEntry, treeWith } from '../../system/tree-edit.ts';
-import { TreeFiles } from '../../system/tree-files.ts';
+import type { TreeFiles } from '../../system/tree-files.ts';
 import type { Rig } from './rig.ts';
 
 /** A change, told apart into the code and what judges it. */
@@ -17,19 +17,21 @@ export class Difference {
     readonly candidate: TreeFiles,
     readonly changed: string[],
     readonly judge: JudgeChange[],
+    readonly judgeAmong: (paths: string[]) => JudgeChange[],
   ) {}
 
   static async between(rig: Rig, from: string, to: string, checks: string[]): Promise<Difference> {
     const { repository, config } = rig.site;
     const [base, candidate, entries] = await Promise.all([
-      TreeFiles.of(repository, from, rig.checkout.folder),
-      TreeFiles.of(repository, to, rig.checkout.folder),
+      rig.filesOf(from),
+      rig.filesOf(to),
       entriesBefore(repository, from, to),
     ]);
     const changed = entries.map(({ path }) => path);
     const ruling = rulingOf(config.judge ?? []);
-    const judge = judgeChanges({ base, candidate, changed, verify: rig.verify, checks, ruling });
-    return new Difference(rig, from, to, base, candidate, changed, judge);
+    const judgeAmong = (paths: string[]) =>
+      judgeChanges({ base, candidate, changed: paths, verify: rig.verify, checks, ruling });
+    return new Difference(rig, from, to, base, candidate, changed, judgeAmong(changed), judgeAmong);
   }
 
   get testFiles(): string[] {

@@ -7,6 +7,7 @@ import { sha256 } from '../../system/text.ts';
 import { CHECKS_PART, SANDBOX_PART } from '../line/bundle.ts';
 import type { Run } from '../run.ts';
 import type { CommandResult } from '../verification.ts';
+import { rewrittenBy } from './rewritten.ts';
 import type { Rig } from './rig.ts';
 
 const KEPT_TREES = 20;
@@ -16,6 +17,8 @@ export interface Results {
   commands: { isGreen: boolean; cases?: TestCase[] }[];
   /** Folders of what `setup` installed that they write to. */
   touched: string[];
+  /** Committed files that they write to. */
+  rewritten: string[];
 }
 
 export const casesOf = (commands: { cases?: TestCase[] }[]): TestCase[] => commands.flatMap(({ cases }) => cases ?? []);
@@ -26,13 +29,18 @@ const nameOf = ({ bundle }: Run, tree: string) =>
 // A red result may be the fault of a service that was down, so only its own run believes it.
 const folderFor = (run: Run, isGreen: boolean) => join(isGreen ? dirname(run.line.verdicts) : run.folder, 'results');
 
-export function rememberResults(run: Run, tree: string, commands: CommandResult[], touched: string[]): Results {
+export function rememberResults(
+  run: Run,
+  tree: string,
+  commands: CommandResult[],
+  writes: Omit<Results, 'commands'>,
+): Results {
   const results = {
     commands: commands.map(({ problem, cases }) => ({
       isGreen: !problem,
       cases: cases?.map(({ id, name, status }) => ({ id, name, status })),
     })),
-    touched,
+    ...writes,
   };
   const isGreen = results.commands.every((command) => command.isGreen);
   const folder = folderFor(run, isGreen);
@@ -66,13 +74,17 @@ export async function resultsOf(run: Run, commit: string, withRig: <T>(use: (rig
   const known = recallResults(run, tree) ?? underWay.get(key);
   if (known) return known;
   const measuring = withRig(async (rig): Promise<Results> => {
-    if (await rig.lay(commit)) return { commands: rig.verify.map(() => ({ isGreen: false })), touched: [] };
+    if (await rig.lay(commit))
+      return { commands: rig.verify.map(() => ({ isGreen: false })), touched: [], rewritten: [] };
     const { setup } = rig.checkout.notes;
     rig.site.notice('running the checks on the base');
     const commands = await rig.run({ name: 'base', commit, dependencies: commit });
     // The base's own code is trusted with its dependencies.
     rig.checkout.note({ setup });
-    return rememberResults(run, tree, commands, rig.guard.touched);
+    return rememberResults(run, tree, commands, {
+      touched: rig.guard.touched,
+      rewritten: await rewrittenBy(commands, rig, commit),
+    });
   }).finally(() => underWay.delete(key));
   underWay.set(key, measuring);
   return measuring;

@@ -3,7 +3,6 @@ import { narrowTo } from '../../artifacts/suite/narrow.ts';
 import { type WrittenTest, writtenTests } from '../../artifacts/suite/written-tests.ts';
 import type { TestCase } from '../../artifacts/test-case.ts';
 import { plural } from '../../system/text.ts';
-import { TreeFiles } from '../../system/tree-files.ts';
 import type { CommandResult } from '../verification.ts';
 import { type Conclusion, type Inquiry, listing } from './conclusion.ts';
 import type { Difference } from './difference.ts';
@@ -53,7 +52,7 @@ export async function tryNewTests(inquiry: Inquiry, underBase: CommandResult[] =
 
 async function runOnBase({ rig, difference }: Inquiry): Promise<CommandResult[]> {
   const commit = await difference.withBaseCode();
-  const files = await TreeFiles.of(rig.site.repository, commit, rig.checkout.folder);
+  const files = await rig.filesOf(commit);
   const keep = difference.testFiles.filter((path) => files.has(path));
   const edits =
     keep.length > 0

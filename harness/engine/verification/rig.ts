@@ -3,10 +3,13 @@ import { dirname, join } from 'node:path';
 import type { Edits } from '../../artifacts/suite/files.ts';
 import type { Checkout } from '../../system/checkout.ts';
 import { ExpectedError } from '../../system/errors.ts';
+import { TreeFiles } from '../../system/tree-files.ts';
 import { prepare } from '../checkouts/prepare.ts';
 import { SetupGuard } from '../checkouts/setup-guard.ts';
 import type { Site } from '../line/site.ts';
 import { type CommandResult, measureAll } from '../verification.ts';
+
+const FIRST_PATIENCE_MS = 20 * 60_000;
 
 /** One run of some commands on a tree that is made for it. */
 export interface Experiment {
@@ -24,6 +27,9 @@ export interface Experiment {
 /** A judge's checkout, in which each run starts clean, whatever the one before it did. */
 export class Rig {
   readonly guard: SetupGuard;
+  /** How long a command may take. The base's code may be the very hang that a task is to mend. */
+  patienceMs = FIRST_PATIENCE_MS;
+  readonly #files = new Map<string, Promise<TreeFiles>>();
   #dependencies?: string;
 
   constructor(
@@ -46,13 +52,19 @@ export class Rig {
     return reporting.length > 0 ? reporting : this.verify;
   }
 
+  filesOf(commit: string): Promise<TreeFiles> {
+    const files = this.#files.get(commit) ?? TreeFiles.of(this.site.repository, commit, this.checkout.folder);
+    this.#files.set(commit, files);
+    return files;
+  }
+
   async run({ name, commit, dependencies, edits, role = 'verify', commands }: Experiment): Promise<CommandResult[]> {
     const failed = await this.lay(commit, dependencies);
     if (failed)
       throw new ExpectedError(`\`setup\` ${failed.how} when it was run again:\n${failed.output.slice(-1500)}`);
     for (const [path, text] of edits ?? []) this.#edit(join(this.checkout.folder, path), text);
     const site = { ...this.site, logFor: () => this.site.logFor(name) };
-    return this.guard.around(() => measureAll(site, this.checkout, role, commands ?? this.verify));
+    return this.guard.around(() => measureAll(site, this.checkout, role, commands ?? this.verify, this.patienceMs));
   }
 
   /** Leaves `commit` in the checkout, with what `setup` installs for `dependencies`. Returns how that ended, if it failed. */

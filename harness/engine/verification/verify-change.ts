@@ -12,9 +12,11 @@ import { describeFlaky, flipsIn, greenIn, redIn } from './flaky.ts';
 import { inquire } from './inquiry.ts';
 import { rememberResults, resultsOf } from './known-results.ts';
 import { rerunNewTests } from './rerun.ts';
+import { rewrittenBy } from './rewritten.ts';
 import type { Rig } from './rig.ts';
 
 const MOST_RED = 200;
+const LEAST_PATIENCE_MS = 30_000;
 
 /** A verification before its evidence is written. */
 interface Findings extends Partial<Omit<Verification, 'account'>> {
@@ -113,8 +115,16 @@ async function examine(turn: Turn, rig: Rig, { earlier, standing, failedSetup }:
   }
 
   const own = commands.filter(({ role }) => role === 'verify');
-  const difference = await Difference.between(rig, fork, commit, checks);
-  const found = await inquire({ rig, difference, base, own, checks }, run.state, tree !== frame.scope.candidate.tree);
-  if (found.problems.length === 0) rememberResults(run, tree, own, base.touched);
+  rig.patienceMs = LEAST_PATIENCE_MS + 4 * (Date.now() - (own[0]?.startedAt ?? 0));
+  const [difference, rewritten] = await Promise.all([
+    Difference.between(rig, fork, commit, checks),
+    rewrittenBy(own, rig, commit),
+  ]);
+  const found = await inquire(
+    { rig, difference, base, own, rewritten, checks },
+    run.state,
+    tree !== frame.scope.candidate.tree,
+  );
+  if (found.problems.length === 0) rememberResults(run, tree, own, { touched: base.touched, rewritten });
   return { ...measured, ...found, problems: [...problems, ...found.problems] };
 }
