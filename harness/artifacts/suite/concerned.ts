@@ -1,7 +1,65 @@
 import type { TestCase } from '../test-case.ts';
+import { dialectOf } from './dialects/index.ts';
 import type { Files } from './files.ts';
+import { Imports } from './imports.ts';
+import { isInTestFolder, isTestFile } from './test-paths.ts';
+import { nameOf } from './tree.ts';
+import { isFileCase, isReportedAs, isSuiteFile, isTestCode, testsIn } from './written-tests.ts';
+
+const DOCUMENT =
+  /\.(md|markdown|rst|adoc)$|(^|\/)(README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CHANGELOG|CHANGES)(\.txt)?$|^docs?\/.*\.(txt|png|jpe?g|gif|svg)$/i;
+/** Files that a runner or an interpreter loads unasked. */
+const AMBIENT =
+  /(^|\/)(__mocks__\/.*|conftest\.py|\w*customize\.py|\.[^/]*rc\.[cm]?js|[^/]*\.(config|workspace)\.[^/]*|[^/]*(setup|preload|register)[^/]*\.[cm]?[jt]sx?)$/i;
 
 /** The files whose tests could end otherwise than on the base: they may load a changed path, or failed there. */
-export function concernedTestFiles(_files: Files, _changed: string[], _failedOnBase: TestCase[]): string[] {
-  return [];
+export function concernedTestFiles(files: Files, changed: string[], failedOnBase: TestCase[]): string[] {
+  const code = changed.filter((path) => !DOCUMENT.test(path) || isInTestFolder(path));
+  if (code.length === 0) return [];
+  const suite = files.paths.filter((path) => isSuiteFile(files, path));
+  const affected = affectedBy(new Imports(files), suite, code);
+  if (!affected) return suite;
+
+  const concerned = suite.filter((path) => affected.has(path) || holdsAny(files, path, failedOnBase));
+  if (concerned.some((path) => testsIn(files, path).length > 0)) return concerned;
+  const sample = suite.find((path) => testsIn(files, path).some(({ runs }) => runs === 'surely')) ?? suite[0];
+  return [...new Set(sample ? [...concerned, sample] : concerned)];
+}
+
+/** The files that are changed or may load one that is. Undefined if that may be any. */
+function affectedBy(imports: Imports, suite: string[], changed: string[]): Set<string> | undefined {
+  if (changed.some((path) => !dialectOf(path) || AMBIENT.test(path))) return undefined;
+  const named = changed.filter((path) => !isTestFile(path));
+  const byTests = imports.reachedFrom(suite);
+  // Code that no test is seen to load may be loaded in a way that is not seen.
+  if (named.some((path) => !byTests.has(path))) return undefined;
+
+  const ambient = imports.files.paths.filter(
+    (path) => dialectOf(path) && (AMBIENT.test(path) || (isTestCode(path) && !byTests.has(path) && isHook(path))),
+  );
+  const loaders = new Map<string, string[]>();
+  const affected = new Set(changed);
+  for (const path of imports.reachedFrom([...byTests, ...ambient])) {
+    const { paths, isOpen } = imports.of(path);
+    if (isOpen && named.length > 0) affected.add(path);
+    for (const loaded of paths) loaders.get(loaded)?.push(path) ?? loaders.set(loaded, [path]);
+  }
+  for (const path of affected) for (const loader of loaders.get(path) ?? []) affected.add(loader);
+  return ambient.some((path) => affected.has(path)) ? undefined : affected;
+}
+
+/** A helper that no test imports is one that the runner loads, unless it is data. */
+const isHook = (path: string) => !/fixture|testdata/i.test(path) && nameOf(path) !== '__init__.py';
+
+function holdsAny(files: Files, path: string, cases: TestCase[]): boolean {
+  if (cases.length === 0) return false;
+  const tests = testsIn(files, path);
+  const module = path.replace(/\.py$/, '').replaceAll('/', '.');
+  return cases.some(
+    (each) =>
+      each.id.includes(path) ||
+      each.name === module ||
+      isFileCase(path, each) ||
+      tests.some(({ name }) => name === undefined || isReportedAs({ path, name }, each)),
+  );
 }

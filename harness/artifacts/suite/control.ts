@@ -1,46 +1,76 @@
-import type { TestCase } from '../test-case.ts';
+import { dialectOf } from './dialects/index.ts';
+import { spliced } from './dialects/source.ts';
 import type { Edits, Files } from './files.ts';
+import { narrowing } from './narrow.ts';
+import { isSuiteFile, testsIn } from './written-tests.ts';
+
+export { type ControlRun, isPlainlyRefused, type Reference, readControl } from './control-reading.ts';
+
+export interface DoomedTest {
+  path: string;
+  name?: string;
+  /** What it fails with. It depends on the seed, the path and the name alone, so it is the same on another tree. */
+  mark: string;
+  /** Nothing in its source skips it or makes it conditional. */
+  isSure: boolean;
+  isScript: boolean;
+}
 
 /** Tests that were made to fail, to show that the runner can still say no. */
 export interface Control {
   edits: Edits;
   /** How many tests were made to fail. */
   size: number;
+  /** Every mark begins with it. */
+  prefix: string;
+  doomed: DoomedTest[];
+  /** Tests that are left to run as they are, and so may pass. */
+  spared: { path: string; name?: string }[];
+  /** The runner may stop at its first few failures. */
+  mayBail: boolean;
 }
 
-/** How one command ended on a tree that a control had edited. */
-export interface ControlRun {
-  command: string;
-  exitCode?: number;
-  /** All that it printed. */
-  output: string;
-  /** Undefined for a command that names no report. */
-  cases?: TestCase[];
-}
+const BAIL =
+  /--bail|\bbail['"]?\s*:|--exitfirst|--maxfail|(?<!no-)fail-?fast|skipAfterFailure|(pytest|addopts).*\s['"]?-[a-z]*x|addopts.*['"]-[a-z]*x|mocha.* -b\b|unittest.* -f\b/i;
+const RUNNER_SETTINGS = /(^|\/)(package\.json|pom\.xml|Makefile|\.mocharc[^/]*|[^/]*\.(config\.\w+|ini|cfg|toml|sh))$/;
 
 /** Makes the tests in `concerned` fail at once, and keeps the rest from running. One seed gives a path the same marks. */
-export function planControl(
-  _files: Files,
-  _concerned: string[],
-  _commands: string[],
-  _seed: string,
-): Control | undefined {
-  return undefined;
+export function planControl(files: Files, concerned: string[], commands: string[], seed: string): Control | undefined {
+  const present = concerned.filter((path) => files.has(path));
+  const { edits, live, scripts } = narrowing(files, present, commands);
+  const prefix = `df${hash(seed).toString(36)}q`;
+  const doomed: DoomedTest[] = [];
+  const spared: Control['spared'] = [];
+
+  // A project with no test files may keep its assertions in the script that its command runs.
+  const hasSuite = files.paths.some((path) => isSuiteFile(files, path));
+  for (const path of hasSuite ? live : scripts) {
+    const labels = { prefix, helper: `${prefix}x${hash(path).toString(36)}` };
+    const uses = new Map<string | undefined, number>();
+    const splices = testsIn(files, path).flatMap(({ name, runs, isScript = false, doom }) => {
+      if (runs === 'inverted') {
+        spared.push({ path, name });
+        return [];
+      }
+      uses.set(name, (uses.get(name) ?? 0) + 1);
+      const number = 1e8 + (hash([seed, path, name, uses.get(name)].join('\n')) % 9e8);
+      doomed.push({ path, name, mark: prefix + number, isSure: runs === 'surely', isScript });
+      return doom(labels, number);
+    });
+    if (splices.length === 0) continue;
+    const text = files.read(path);
+    edits.set(path, spliced(text, [...(dialectOf(path)?.helper(text, labels) ?? []), ...splices]));
+  }
+  if (doomed.length === 0) return undefined;
+
+  const settings = files.paths.filter((path) => RUNNER_SETTINGS.test(path)).map((path) => files.read(path));
+  const mayBail = [...commands, ...settings].some((text) => BAIL.test(text));
+  return { edits, size: doomed.length, prefix, doomed, spared, mayBail };
 }
 
-/** Whether the runner said no to every one of them. If not, `readControl` needs a reference. */
-export function isPlainlyRefused(_control: Control, _runs: ControlRun[]): boolean {
-  return true;
-}
-
-export interface Reference {
-  /** The same control on the base's code, runner and dependencies. */
-  runs: ControlRun[];
-  /** For each command, whether the base itself is green. */
-  isGreen: boolean[];
-}
-
-/** `faults` say how the candidate kept a failing test from failing. With none, `isShown` says whether anything was proved. */
-export function readControl(_control: Control, _runs: ControlRun[], _reference: Reference) {
-  return { faults: [] as string[], isShown: false };
+/** FNV-1a. Marks need only be distinct: the code under judgement can read them in any case. */
+function hash(text: string): number {
+  let value = 0x811c9dc5;
+  for (const char of text) value = Math.imul(value ^ (char.codePointAt(0) ?? 0), 0x01000193);
+  return value >>> 0;
 }

@@ -1,0 +1,67 @@
+import { type Labels, LENIENT } from '../dialect.ts';
+import type { Splice } from '../source.ts';
+import { statementsOf } from './tests.ts';
+
+// Each must raise. `a` and `b` differ, and `within` runs an action inside a context manager.
+const UNITTEST = `assertEqual(a,b) assertNotEqual(a,a) assertTrue(0) assertFalse(1) assertIs(a,b) assertIsNot(a,a)
+  assertIsNone(a) assertIsNotNone(None) assertIn(a,[b]) assertNotIn(a,[a]) assertIsInstance(1,str) assertGreater(1,9)
+  assertGreaterEqual(1,9) assertLess(9,1) assertLessEqual(9,1) assertAlmostEqual(1,9) assertListEqual([a],[b])
+  assertDictEqual({1:a},{1:b}) assertTupleEqual((a,),(b,)) assertSetEqual({1},{2}) assertSequenceEqual([a],[b])
+  assertCountEqual([a],[b]) assertMultiLineEqual("a","b") assertRegex("a","b") assertRaises(KeyError,int) fail()`;
+
+/** What the file must mention for a probe to be tried, and the probe. */
+const PROBES = [
+  ['assert', 'check(a == b)'],
+  ['assertRaises', 'within(case.assertRaises(KeyError), int)'],
+  ['assertRaisesRegex', 'within(case.assertRaisesRegex(KeyError, "b"), int)'],
+  ['pytest.raises', 'within(pytest.raises(KeyError), int)'],
+  ['pytest.raises', 'within(pytest.raises(KeyError), lambda: 1 / 0)'],
+  ['pytest.raises', 'within(pytest.raises(KeyError, match="b"), lambda: {}["a"])'],
+  ['pytest.warns', 'within(pytest.warns(UserWarning), int)'],
+  ['pytest.approx', 'check(1.0 == pytest.approx(9.0))'],
+  ['pytest.fail', 'pytest.fail("")'],
+  ['math.isclose', 'check(loaded("math").isclose(1, 9))'],
+  ['assert_called_once', 'loaded("unittest.mock").Mock().assert_called_once()'],
+  ['assert_called_with', 'loaded("unittest.mock").Mock().assert_called_with(1)'],
+  ['assert_called_once_with', 'loaded("unittest.mock").Mock().assert_called_once_with(1)'],
+  ['assert_allclose', 'loaded("numpy.testing").assert_allclose(1, 9)'],
+  ['assert_array_equal', 'loaded("numpy.testing").assert_array_equal([1], [9])'],
+] as const;
+
+export function pythonHelper(text: string, { prefix, helper }: Labels): Splice[] {
+  const used = new Set(['assert', ...(text.match(/\w+/g) ?? [])]);
+  const probes = [
+    ...PROBES.filter(([name]) => name.split('.').every((word) => used.has(word))),
+    ...UNITTEST.split(/\s+/).map((call) => [call.replace(/\(.*/, ''), `case.${call}`]),
+  ];
+  const code = `def _${helper}(number, case):
+    __tracebackhide__ = True
+    import sys
+    loaded = sys.modules.get
+    pytest = loaded("pytest")
+    if not isinstance(case, getattr(loaded("unittest"), "TestCase", ())):
+        case = None
+    def check(truth):
+        assert truth
+    def within(manager, action):
+        with manager:
+            action()
+    lenient = set()
+    for name, probe in [
+        ${probes.map(([name, call]) => `("${name}", lambda a, b: ${call}),`).join('\n        ')}
+    ]:
+        for a, b in [(1, 2), ("a", "b"), ([1], [2])]:
+            try:
+                probe(a, b)
+                lenient.add(name)
+            except BaseException:
+                pass
+    mark = "${prefix}" + str(number)
+    if lenient:
+        raise AssertionError(mark + "${LENIENT}" + "+".join(sorted(lenient)))
+    raise AssertionError(mark)
+`;
+  // It must be defined before a script, or `unittest.main()`, runs.
+  const first = statementsOf(text).find((each) => !/^([ru]?"+$|from\s+__future__\b)/i.test(each.code));
+  return [{ at: first?.start ?? text.length, text: code }];
+}
