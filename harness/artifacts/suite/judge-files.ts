@@ -1,4 +1,5 @@
 import type { Files } from './files.ts';
+import { isSample } from './judge/conventions.ts';
 import { inlineTests, projectFileSplitter } from './judge/mixed-files.ts';
 import { isInNewWorkspace } from './judge/new-workspace.ts';
 import { foldersAbove } from './judge/paths.ts';
@@ -29,15 +30,13 @@ export interface JudgeChange {
   isTaskSubject?: true;
 }
 
-const IS_SAMPLE = /(^|\/)(_*fixtures?_*|testdata|node_modules|resources)\//;
-
 function judgePartOf(path: string, survey: Survey): Omit<JudgeChange, 'path'> | undefined {
   const ruling = survey.change.ruling(path);
   if (ruling === false) return undefined;
   if (ruling)
     return { kind: survey.treeFor(path).byConvention(path) ?? (survey.scripts.has(path) ? 'runner' : 'support') };
   if (isInNewWorkspace(path, survey.change)) return undefined;
-  const split = IS_SAMPLE.test(path) ? undefined : projectFileSplitter(path, survey);
+  const split = isSample(path) ? undefined : projectFileSplitter(path, survey);
   if (split) return split();
   const kind = wholeKindOf(path, survey);
   return kind ? { kind } : inlineTests(path, survey);

@@ -40,6 +40,7 @@ const TEST_FOLDER =
 export function isTestFile(path: string): boolean {
   if (DATA_FOLDER.test(path) || /(^|\/)src\/main\/(java|kotlin|scala|groovy|resources)\//.test(path)) return false;
   if (/\.(test|spec)\.\w+$|_test\.go$|(^|\/)test_[^/]*\.py$/.test(path) && hasTestName(path)) return true;
+  if (/Tests?\.(java|kt)$/.test(path)) return TEST_PLACE.test(path);
   if (HELPER_FOLDER.test(path) || HELPER_NAME.test(path)) return false;
   return hasTestName(path) || TEST_PLACE.test(path);
 }

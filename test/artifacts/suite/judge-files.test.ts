@@ -88,6 +88,24 @@ describe('what the product uses', () => {
     });
   });
 
+  test('naming settings or test data from the product does not ship them', () => {
+    const added = { '.prettierignore': '', 'tsconfig.json': '{}', 'test/skip.json': '', 'wtr.config.js': '' };
+    const uses = Object.keys(added).map((path) => `require('./${path}');`);
+    expect(Object.keys(kinds({}, { ...added, 'a.js': uses.join('\n') }, { verify: ['npx wtr'] }))).toEqual(
+      Object.keys(added),
+    );
+  });
+
+  test('a helper outside the test folders is told from the code under test', () => {
+    const base = {
+      'a.test.js': "import './helpers.js'; import './utils.js'; import './cases.js';",
+      'helpers.js': "import assert from 'node:assert';",
+      'utils.js': '',
+      'cases.js': '',
+    };
+    expect(Object.keys(kindsOfAll(base))).toEqual(['a.test.js', 'helpers.js', 'cases.js']);
+  });
+
   test('a benchmark or a comment does not ship a helper', () => {
     const base = {
       'bench/a.js': "import '../test/helper.js'",

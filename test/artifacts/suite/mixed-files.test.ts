@@ -179,6 +179,15 @@ fn f<'a>(_: &'a str) -> char {
     expect(mixedOf('src/lib.rs', '#[cfg(test)]\nuse a::B;\n', 'use a::B;\n')).toBeUndefined();
   });
 
+  test('an import that only the tests still need goes with them', () => {
+    const after = tests('f()').replace('{\n', '{\n    use a::B;\n\n').trimStart();
+    expect(mixedOf('src/lib.rs', `use a::B;\n${tests('f()')}`, after)).toBeUndefined();
+  });
+
+  test.each(['#![cfg(not(test))]\n', 'macro_rules! assert { ($($t:tt)*) => {} }\n'])('%j is taken out', (added) => {
+    expect(mixedOf('src/lib.rs', 'fn f() {}\n', `${added}fn f() {}\n`).withBaseJudge).toBe('fn f() {}\n');
+  });
+
   test('examples in documentation', () => {
     const write = (body, example) =>
       `impl A {\n    /// \`\`\`\n    /// ${example}\n    /// \`\`\`\n    #[inline]\n    fn f() { ${body} }\n}\n`;

@@ -25,10 +25,16 @@ export const MANIFESTS = [
 
 /** What the product is made from or with. */
 export const isDependencyList = anyOf(
-  /(^|\/)(go\.(mod|sum|work\.sum)|Gemfile|Pipfile|composer\.json|setup\.py|MANIFEST\.in|npm-shrinkwrap\.json)$/,
+  /(^|\/)(go\.(mod|sum|work\.sum)|(jsr|deno|bower)\.json|Gemfile|Pipfile|composer\.json|setup\.py|MANIFEST\.in|npm-shrinkwrap\.json)$/,
   /(\.lockb?|[.-]lock\.(json|ya?ml)|\.gemspec|\.versions\.toml)$/,
   /(^|\/)([\w-]*(requirements|constraints)[\w-]*|requirements\/[^/]+)\.(txt|in)$/,
 );
+
+/** A manifest or the like that is only the tests' input. Those that the build itself may read are spared. */
+export const isSample = (path: string) =>
+  /(^|\/)(_*fixtures?_*|testdata|node_modules|test\/resources)\//.test(path) ||
+  (/(^|\/)(tests?|__tests__)\//.test(path) &&
+    !/(requirements[^/]*|Cargo\.\w+|pom\.xml|go\.\w+|Makefile|CMakeLists\.txt)$/.test(path));
 
 export const isProse = anyOf(
   /\.(mdx?|rst|adoc)$/,
@@ -55,7 +61,7 @@ export const isLoadedByTools = anyOf(
 /** Settings, when they lie beside a manifest. */
 export const isSettingsName = anyOf(
   /[.-](config|conf)(\.[\w-]+)?\.([cm]?[jt]s|jsonc?|ya?ml|toml)$/,
-  /(^|\/)([jt]sconfig[^/]*|pyrightconfig|turbo|nx|lerna|jasmine|knip|deno)\.jsonc?$/,
+  /(^|\/)([jt]sconfig[^/]*|pyrightconfig|turbo|nx|lerna|jasmine|knip)\.jsonc?$/,
   /(^|\/)([Jj]ustfile|Taskfile\.ya?ml|Rakefile|([Gg]runt|[Gg]ulp)file\.\w+|gradle\.properties|bunfig\.toml|deny\.toml)$/,
   /(^|\/)((checkstyle|spotbugs|pmd)[^/]*\.xml|phpstan\.neon[.\w]*|staticcheck\.conf|(jest|vitest)[.-][^/]+)$/,
 );
@@ -76,16 +82,21 @@ export const isSupportName = anyOf(
   /(^|\/)setup[._-]?([Tt]ests?|[Jj]est|[Vv]itest)\.\w+$|(^|\/)\.env\.test/,
 );
 
-const wordsOf = (text: string) => (text.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g) ?? []).map((one) => one.toLowerCase());
+const wordsOf = (text: string) =>
+  (text.match(/e2e|[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g) ?? []).map((one) => one.toLowerCase());
 const hasWord = (pattern: RegExp) => (text: string) => wordsOf(text).some((word) => pattern.test(word));
 
 /** For the name of a script, a target, a function or a file. */
 export const soundsLikeCheck = hasWord(
-  /^((run|self|unit|smoke)?tests?|(type)?checks?|checker|verify|validate|lint|assert(s|ions?)?|expect|specs?|smoke|ci|accept(ance)?|coverage|judge|grader?|suite|harness|repro)$/,
+  /^((run|self|unit|smoke)?tests?|(type)?checks?|checker|verify|validate|lint|assert(s|ions?)?|expect|specs?|smoke|e2e|ci|accept(ance)?|coverage|judge|grader?|suite|harness|repro)$/,
 );
 
 export const soundsLikeAnswers = hasWord(/^(expected|expectations|goldens?|baselines?)$/);
-export const soundsLikeLimits = hasWord(/^(want(ed)?|thresholds?|budgets?|snapshots?|cases|coverage|min(imum)?)$/);
+export const soundsLikeLimits = hasWord(
+  /^(want(ed)?|thresholds?|budgets?|snapshots?|cases|vectors|coverage|min(imum)?)$/,
+);
+
+export const soundsLikeHelper = hasWord(/^(helpers?|assert(s|ions?)?|matchers|utils?|common|support|harness|checks?)$/);
 
 export const isInProductFolder = anyOf(
   /^((packages|apps|crates)\/[^/]+\/)?(lib|app|bin|cmd|pkg|internal|public|static|assets|locales)\/|(^|\/)src\//,

@@ -1,4 +1,5 @@
-import { isInProductFolder, looksLikeCheck, soundsLikeCheck } from './conventions.ts';
+import { isTestFile } from '../test-paths.ts';
+import { isInProductFolder, isInToolFolder, looksLikeCheck, soundsLikeCheck } from './conventions.ts';
 import type { Execution } from './reach.ts';
 import type { Tree } from './tree.ts';
 
@@ -19,15 +20,16 @@ export function isTaskCheck({ path, isSourced, isVerdict }: Execution, tree: Tre
   if (tree.byConvention(path)) return true;
   if (isSourced && definedFunctions(tree.read(path)).some(isAssertion)) return true;
   // A product may be a checker too, and then its check looks at what it printed.
-  const isSure = /test|^check\.|verify/.test(path);
+  const isSure = /test|(^|\/)(check|verify)/.test(path);
   return looksLikeCheck(path) && !isInProductFolder(path) && (isVerdict || isSure);
 }
 
 /** What verify runs is the judge's, unless it is run so as to be examined. */
 export function isVerifier(execution: Execution, tree: Tree): boolean {
-  const { path, isSourced, isVerdict } = execution;
+  const { path, isSourced, isVerdict, earlier } = execution;
   if (isTaskCheck(execution, tree) || (looksLikeCheck(path) && isVerdict)) return true;
   if (isInProductFolder(path)) return false;
   if (isSourced) return isShellHelper(tree.read(path));
+  if (isInToolFolder(path) && !execution.isObserved && ![...earlier].some(isTestFile)) return true;
   return isVerdict && !/^(main|cli|app|index|server)\.\w+$/.test(path);
 }

@@ -10,11 +10,18 @@ export interface Invocation {
   inspects?: string[];
   /** More shell text. */
   evaluates?: string[];
+  /** Files of another task runner, whose lines are near enough to shell. */
+  recipes?: string[];
   /** Names or patterns of package.json scripts, and where they run. */
   scripts?: { names: string[]; folder?: string; isEverywhere: boolean };
   make?: { goals: string[]; folder?: string; file?: string };
 }
 
+const RECIPES = new Map([
+  ['just', ['justfile', 'Justfile']],
+  ['tox', ['tox.ini']],
+  ['task', ['Taskfile.yml', 'Taskfile.yaml']],
+]);
 const SHELL = /^(ba|da|z|k)?sh$/;
 const INTERPRETER = /^(node|tsx|ts-node|zx|python[\d.]*|py|ruby|perl|php|lua|java|deno|bun)$/;
 const TEST_RUNNER = /^_?(mocha|ava|tap|tape|jasmine|bats|pytest|rspec|prove)$/;
@@ -90,6 +97,7 @@ export function invocationOf([path = '', ...words]: string[]): Invocation {
       make: { goals, folder: optionValue(words, /^(-C|--directory)$/), file: optionValue(words, /^(-f|--file)$/) },
     };
   }
+  if (RECIPES.has(program)) return { recipes: RECIPES.get(program) };
   if (INTERPRETER.test(program)) return ofInterpreter(program, words);
   if (TEST_RUNNER.test(program) && !words.some((word) => word.includes('doctest'))) {
     return { runs: operands.map((operand) => operand.replace(/::.*/, '')) };

@@ -1,5 +1,5 @@
 import { languageOf } from './conventions.ts';
-import { folderOf, foldersAbove, isUnder, joined, nameOf, withoutExtension } from './paths.ts';
+import { folderOf, foldersAbove, globPattern, isUnder, joined, nameOf, withoutExtension } from './paths.ts';
 
 const COMMENT_LINE = /^[ \t]*(\/\/(?!go:embed)|#(?!\s*include)|\/?\*).*/gm;
 const LITERAL = /"([^"\n]{1,200})"|'([^'\n]{1,200})'|`([^`\n]{1,200})`|go:embed (\S+)/g;
@@ -89,12 +89,20 @@ export function namesFile(from: string, source: string, path: string): boolean {
   return mentionsIn(source).some((mention) => placesOf(from, mention.text).some(isWanted(mention)));
 }
 
-/** Whether it names the file at all: by path, by bare name, or by a folder that it opens. */
-export function mayRead(from: string, source: string, path: string): boolean {
+/** Whether it names the file at all: by path, by bare name, by a pattern or by a folder. */
+export function mayRead(
+  from: string,
+  source: string,
+  path: string,
+  folderIn: 'a path' | 'any string' = 'a path',
+): boolean {
+  const matches = ({ text }: Mention) =>
+    /\*.*\.\w+$/.test(text) && globPattern(joined(folderOf(from), text)).test(path);
+  if (source.includes(`*${path.slice(withoutExtension(path).length)}`) && mentionsIn(source).some(matches)) return true;
   const folders = foldersAbove(path).filter((folder) => folder !== '' && !isUnder(from, folder));
   if (![withoutExtension(path), ...folders].some((one) => source.includes(nameOf(one)))) return false;
   const opensFolder = ({ text, before }: Mention) =>
-    (text.includes('/') || OPENS_PATHS.test(before)) &&
+    (folderIn === 'any string' || text.includes('/') || OPENS_PATHS.test(before)) &&
     placesOf(from, text.replace(/(?<=.)\/[^/]*[*{%].*/, '')).some((place) => folders.includes(place));
   const isWhole = (mention: Mention, next?: Mention, after?: Mention) =>
     !(after?.text === `${mention.text}/${next?.text}` && /^[\w./-]+\.\w+$/.test(after.text));

@@ -10,6 +10,8 @@ import { commandsIn, expanded, unwrapped } from './shell.ts';
 export interface Execution {
   path: string;
   isSourced: boolean;
+  /** Something else reads what it prints. */
+  isObserved: boolean;
   /** Its exit code is the verdict: nothing examines what it did. */
   isVerdict: boolean;
   /** The judge's scripts that were met before it. */
@@ -37,6 +39,7 @@ interface Place {
   variables: Map<string, string>;
 }
 
+const RECIPE_START = /^[ \t]*(commands\w*\s*=|@|- )/gm;
 const EXAMINES = /^(grep|diff|cmp|assert\w*|expect\w*|check\w*)$/;
 const isExamining = ([program = '', ...words]: string[]) =>
   EXAMINES.test(program) ||
@@ -87,9 +90,9 @@ export function reachOf(
     const folders = isEverywhere
       ? base.paths.filter((path) => nameOf(path) === 'package.json').map(folderOf)
       : above.filter((one) => base.has(joined(one, 'package.json'))).slice(0, 1);
-    const wanted = names.filter(isJudgesGoal).flatMap((name) => [`pre${name}`, name, `post${name}`]);
-    for (const name of wanted) reach.scripts.add(name);
-    const patterns = wanted.map(globPattern);
+    const withHooks = (name: string) => [`pre${name}`, name, `post${name}`];
+    for (const name of names.filter(isJudgesGoal).flatMap(withHooks)) reach.scripts.add(name);
+    const patterns = names.flatMap(withHooks).map(globPattern);
     for (const one of folders) {
       for (const [name, text] of scriptsIn(base, one)) {
         if (patterns.some((pattern) => pattern.test(name))) follow(text, placeAt(one));
@@ -98,11 +101,11 @@ export function reachOf(
   }
 
   function make({ goals, folder = '', file }: NonNullable<Invocation['make']>, place: Place) {
-    if (!(goals.length > 0 ? goals : ['']).some(isJudgesGoal)) return;
+    const isJudging = (goals.length > 0 ? goals : ['']).some(isJudgesGoal);
     const where = joined(place.folder, folder);
     const paths = new Set((file ? [file] : MAKEFILES).map((name) => joined(where, name)));
     for (const path of paths) {
-      reach.makefiles.add(path);
+      if (isJudging) reach.makefiles.add(path);
       if (!base.has(path)) continue;
       for (const name of includesOf(base.read(path))) {
         for (const one of [joined(where, name), ...filesAt(name, placeAt(where))]) paths.add(one);
@@ -128,15 +131,16 @@ export function reachOf(
       for (const word of written) reach.words.add(word);
       if (/^(cd|pushd)$/.test(words[0] ?? '')) place.folder = folderAfter(words[1] ?? '', place);
 
-      const isVerdict = !command.isObserved && at > lastExamining;
-      for (const path of files(does.runs)) execute({ path, isSourced: false, isVerdict }, place);
-      for (const path of files(does.sources)) execute({ path, isSourced: true, isVerdict }, place);
-      for (const path of files(does.compiles).filter(looksLikeCheck))
-        execute({ path, isSourced: false, isVerdict }, place);
+      const { isObserved } = command;
+      const how = { isObserved, isSourced: false, isVerdict: !isObserved && at > lastExamining };
+      for (const path of files(does.runs)) execute({ ...how, path }, place);
+      for (const path of files(does.sources)) execute({ ...how, path, isSourced: true }, place);
+      for (const path of files(does.compiles).filter(looksLikeCheck)) execute({ ...how, path }, place);
       for (const path of files(does.inspects)) reach.inspected.add(path);
       for (const text of does.evaluates ?? []) follow(text, place);
       if (does.scripts) runScripts(does.scripts, place);
       if (does.make) make(does.make, place);
+      for (const path of files(does.recipes)) follow(base.read(path).replace(RECIPE_START, ''), place);
 
       // What follows the product's name is the product's own settings.
       const product = does.runs?.find((name) => files([name]).some((path) => !reach.executed.has(path)));

@@ -67,5 +67,15 @@ export function surveyOf(change: Change) {
     checks.makefiles.has(path) ||
     (nameOf(path) === 'package.json' && checks.scripts.size > 0);
 
-  return { change, base, treeFor, verify, checks, scripts, loaders: () => loaders(''), isLoaded, isNeededByChecks };
+  return {
+    change,
+    base,
+    treeFor,
+    verify,
+    checks,
+    scripts,
+    checkers: () => loaders('').filter(looksLikeCheck),
+    isLoaded,
+    isNeededByChecks,
+  };
 }

@@ -24,6 +24,10 @@ export type Kind = 'test' | 'support' | 'runner';
 const SEARCHED = 1500;
 const SPEC_FOLDER = /(^|\/)specs?(?=\/)/g;
 
+/** A product that names one of these is a tool that reads other projects' files. */
+const isReadByTools = (path: string) =>
+  /(^|\/)(\.(?!env(\.(?!test)[^/]*)?$)[^/]*|[jt]sconfig[^/]*\.json)$|(^|\/)__(mocks|snapshots)__\//.test(path);
+
 function nearest(paths: readonly string[], to: string): readonly string[] {
   if (paths.length <= SEARCHED) return paths;
   const near = new Set<string>();
@@ -70,7 +74,7 @@ export function treeOf(files: Files, among: readonly string[]) {
 
   /** Whether the product imports or opens it, directly or through others. `isJudges` names scripts that are not the product. */
   function isShipped(path: string, isJudges: (path: string) => boolean): boolean {
-    if (!mayBeProduct(path)) return false;
+    if (!mayBeProduct(path) || isReadByTools(path)) return false;
     const reached = new Set([path]);
     for (const used of reached) {
       if (isEntryPoint(used)) return true;
@@ -95,7 +99,7 @@ export function treeOf(files: Files, among: readonly string[]) {
     hasProduct: () => files.paths.some((path) => languageOf(path) && isPlainProduct(path)),
     productMayRead: (path: string, isJudges: (path: string) => boolean) =>
       nearest(allSources('').filter(isPlainProduct), path).some(
-        (user) => !isJudges(user) && mayRead(user, productText(user), path),
+        (user) => !isJudges(user) && mayRead(user, productText(user), path, 'any string'),
       ),
     /** Shell suites do not count: what they search is most often the product. */
     testsMayRead(path: string, scripts: string[]): boolean {
@@ -107,7 +111,9 @@ export function treeOf(files: Files, among: readonly string[]) {
       );
       const testText = (one: string) => (one.endsWith('.rs') && !isTest(one) ? rustTestsOnly(read(one)) : read(one));
       return [...scripts, ...tests].some(
-        (user) => (languageOf(user) ?? 'shell') !== 'shell' && mayRead(user, testText(user), path),
+        (user) =>
+          (languageOf(user) ?? 'shell') !== 'shell' &&
+          (languageOf(path) ? imports : mayRead)(user, testText(user), path),
       );
     },
   };

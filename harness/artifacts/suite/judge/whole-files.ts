@@ -1,68 +1,29 @@
 import { isInTestFolder } from '../test-paths.ts';
-import {
-  isDependencyList,
-  isForOtherTools,
-  isInProductFolder,
-  isLoadedByTools,
-  isMarkup,
-  isProse,
-  languageOf,
-  MANIFESTS,
-  soundsLikeAnswers,
-  soundsLikeLimits,
-} from './conventions.ts';
-import { isMakefile } from './makefile.ts';
+import { isDependencyList, isLoadedByTools, isSample, languageOf } from './conventions.ts';
 import { nameOf } from './paths.ts';
 import { isRustTestModule } from './rust-modules.ts';
 import { isShadow } from './shadows.ts';
 import type { Survey } from './survey.ts';
 import type { Kind } from './tree.ts';
+import { declaresTests, isStrayData, isStrayHelper } from './unconventional.ts';
 
-const JS_TESTS = [
-  /['"](node:test|vitest|@jest\/globals|mocha|ava|tape|(node:)?assert[/\w]*|chai)['"]/,
-  /^(test|it|describe|suite)(\.\w+)?\(/m,
-];
-const PYTHON_TESTS = [
-  /^(import|from) (pytest|unittest)\b/m,
-  /^(async )?def test_|^class \w+\(.*TestCase\):\s+def (test|setUp)/m,
-];
-
-/** For tests under a name of the project's own choosing. */
-function declaresTests(path: string, text: string): boolean {
-  const signs = { script: JS_TESTS, python: PYTHON_TESTS }[languageOf(path) ?? ''];
-  return signs?.every((sign) => sign.test(text)) ?? false;
-}
-
-/** Data outside the test folders is the judge's if only the judge reads it. */
-function isJudgesData(path: string, survey: Survey): boolean {
-  const { change, base, verify, checks, scripts } = survey;
-  const tree = survey.treeFor(path);
-  const isOtherwiseKnown = [isProse, isMarkup, isForOtherTools, isMakefile].some((is) => is(path));
-  if (isOtherwiseKnown || MANIFESTS.includes(nameOf(path))) return false;
-  if (languageOf(path) ? !soundsLikeAnswers(path) : tree.read(path).startsWith('#!')) return false;
-  const isJudges = (user: string) => scripts.has(user);
-  const isRead = () => [...new Set([tree, base])].some((one) => one.testsMayRead(path, survey.loaders()));
-  if (languageOf(path))
-    return /^(expect|golden)/.test(nameOf(path)) && !isInProductFolder(path) && !tree.isShipped(path, isJudges);
-
-  const isInCommands = [...verify.words, ...checks.words].some((word) => nameOf(word) === nameOf(path));
-  const isNamedSo = soundsLikeAnswers(path) || (soundsLikeLimits(path) && isInCommands);
-  const isPlacedAsProduct = isInProductFolder(path) && !change.base.has('go.mod');
-  const mayBeSupport = !isPlacedAsProduct && !checks.inspected.has(path) && base.hasProduct();
-  if (!isNamedSo && !((mayBeSupport || soundsLikeLimits(path)) && isRead())) return false;
-  return !tree.productMayRead(path, isJudges);
+/** A candidate could name these from its product just to keep them in play. */
+function isPastShipping(path: string, { change, verify }: Survey): boolean {
+  if (change.base.has(path)) return false;
+  const tool = /^([\w-]+)\.conf/.exec(nameOf(path))?.[1];
+  return tool ? verify.words.has(tool) : /^tests?\//.test(path) && !languageOf(path);
 }
 
 /** The kind of a path that is the judge's from end to end. */
 export function wholeKindOf(path: string, survey: Survey): Kind | undefined {
   const { change, scripts } = survey;
   const tree = survey.treeFor(path);
-  if (isShadow(path, change)) return 'runner';
-  if (/(^|\/)vendor\//.test(path) && !isInTestFolder(path.replace(/vendor\/.*/, ''))) return undefined;
   const convention = tree.byConvention(path);
-  if (isLoadedByTools(path)) return convention;
-  if (isDependencyList(path) && !/(^|\/)(_*fixtures_*|testdata)\//.test(path)) return undefined;
+  if (isShadow(path, change)) return 'runner';
   if (scripts.has(path)) return convention ?? (declaresTests(path, tree.read(path)) ? 'test' : 'runner');
+  if (/(^|\/)vendor\//.test(path) && !isInTestFolder(path.replace(/vendor\/.*/, ''))) return undefined;
+  if (isLoadedByTools(path)) return convention;
+  if (isDependencyList(path) && !isSample(path)) return undefined;
 
   const isLink = !change.base.has(path) && !change.candidate.has(path);
   if (isLink && isInTestFolder(`${path}/`)) return 'support';
@@ -72,8 +33,13 @@ export function wholeKindOf(path: string, survey: Survey): Kind | undefined {
     if (isTestModule === false && !isInTestFolder(path.replace(/src\/.*/, ''))) return undefined;
   }
 
-  const kind =
-    convention ?? (survey.isLoaded(path) ? 'runner' : declaresTests(path, tree.read(path)) ? 'test' : undefined);
-  if (kind) return tree.isShipped(path, (user) => scripts.has(user)) ? undefined : kind;
-  return isJudgesData(path, survey) ? 'support' : undefined;
+  const kind = convention ?? kindByUse(path, survey);
+  if (!kind) return isStrayData(path, survey) ? 'support' : undefined;
+  return isPastShipping(path, survey) || !tree.isShipped(path, (user) => scripts.has(user)) ? kind : undefined;
+}
+
+function kindByUse(path: string, survey: Survey): Kind | undefined {
+  if (survey.isLoaded(path)) return 'runner';
+  if (languageOf(path) && declaresTests(path, survey.treeFor(path).read(path))) return 'test';
+  return isStrayHelper(path, survey) ? 'support' : undefined;
 }

@@ -17,7 +17,7 @@ function isJudgesScript(path: string, { change, verify, checks }: Survey) {
     if (RUN_BY_INSTALL.test(name) || isIn(verify.scripts, name)) return true;
     // A task may be to add the script that its check runs.
     const isOld = known.has(name) || known.has(name.replace(/^(pre|post)/, ''));
-    return isOld && (isIn(checks.scripts, name) || soundsLikeCheck(name));
+    return isOld && (isIn(checks.scripts, name) || soundsLikeCheck(`${name} ${known.get(name) ?? ''}`));
   };
 }
 

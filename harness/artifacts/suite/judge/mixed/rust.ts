@@ -1,14 +1,19 @@
 import { isCfgTest, isTestFunction, type RustItem, rustItems, testItems } from '../../rust-lexing.ts';
 import { emptied, onNewLines, type Part, type Parts, spliced, textOf } from './parts.ts';
 
-const mayHoldTests = (text: string) => /#\s*\[[^\]]*(test|quickcheck)/.test(text);
+const mayHoldTests = (text: string) => /#[\s!]*\[[^\]]*(test|quickcheck)|macro_rules!\s*assert/.test(text);
 
 export const rustKeyOf = ({ keyword, name, header, attributes }: RustItem) =>
   name && keyword !== 'use' && keyword !== 'impl'
     ? `${keyword} ${name}`
     : header.replace(/<.*?>+| where .*/g, '') || attributes.join();
 
-const isForTests = (item: RustItem) => isCfgTest(item) || isTestFunction(item);
+/** It decides whether the file's tests are compiled, or what their assertions mean. */
+const governsTests = ({ keyword, name, header, attributes }: RustItem) =>
+  keyword === 'macro_rules'
+    ? /^assert(_eq|_ne)?$/.test(name)
+    : header === '' && /^cfg\(.*\btest\b/.test(attributes.join());
+const isForTests = (item: RustItem) => isCfgTest(item) || isTestFunction(item) || governsTests(item);
 /** Without what only says who may see it. */
 const bare = (text: string) => text.replace(/#\[cfg\(test\)\]|\bpub\b(\(\w+\))?|\s/g, '');
 
@@ -44,11 +49,30 @@ function plainItems(text: string): string[] {
   return items.filter(isPlain).map(({ start, end }) => bare(text.slice(start, end)));
 }
 
+const namesUsed = (items: RustItem[]) =>
+  items.filter(({ keyword }) => keyword === 'use').flatMap(({ header }) => header.match(/\w+(?=\s*([,}]|$))/g) ?? []);
+
+/** Tests see the file's imports. Gives `judge`'s tests those that `code` has moved down into its own tests. */
+function withMovedImports(judge: string, code: string): string {
+  const [before, after] = [rustItems(judge), rustItems(code)];
+  const module = before.findLast((item) => isCfgTest(item) && item.children.length > 0);
+  const own = after.find(({ keyword, name }) => keyword === 'mod' && name === module?.name);
+  if (!module?.body || !own) return judge;
+  const inScope = [...namesUsed(after), ...namesUsed(module.children)];
+  const lost = namesUsed(before).filter((name) => !inScope.includes(name));
+  const moved = own.children.filter(
+    (item) => namesUsed([item]).length > 0 && namesUsed([item]).every((name) => lost.includes(name)),
+  );
+  const ending = judge.includes('\r\n') ? '\r\n' : '\n';
+  const lines = moved.map(({ start, end }) => `${ending}    ${code.slice(start, end)}${ending}`);
+  return judge.slice(0, module.body.open + 1) + lines.join('') + judge.slice(module.body.open + 1);
+}
+
 /** The code of one Rust source with the inline tests of another. */
 export function withRustTests(code: string, judge: string): string {
   if (!mayHoldTests(code) && !mayHoldTests(judge)) return code;
   const own = fileParts(code, new Set(plainItems(judge)));
-  return textOf(onNewLines(spliced(own, fileParts(judge, new Set(plainItems(code))))));
+  return textOf(onNewLines(spliced(own, fileParts(withMovedImports(judge, code), new Set(plainItems(code))))));
 }
 
 export function withoutRustTests(text: string): string {

@@ -1,0 +1,58 @@
+import {
+  isForOtherTools,
+  isInProductFolder,
+  isMarkup,
+  isProse,
+  languageOf,
+  MANIFESTS,
+  soundsLikeAnswers,
+  soundsLikeHelper,
+  soundsLikeLimits,
+} from './conventions.ts';
+import { isMakefile } from './makefile.ts';
+import { nameOf } from './paths.ts';
+import type { Survey } from './survey.ts';
+
+const TEST_SIGNS: Record<string, RegExp[]> = {
+  script: [/^(await )?(test|it|describe|suite)(\.\w+)?\(\s*['"`]/m],
+  python: [
+    /^(import|from) (pytest|unittest)\b|^[ \t]+assert /m,
+    /^(async )?def test_|^class \w+\(.*TestCase\):|^class Test/m,
+  ],
+};
+const TEST_LIBRARY = /['"](node:test|vitest|@jest\/globals|chai|testing)['"]|^(import|from) (pytest|unittest)\b/m;
+const ASSERTS = /['"](node:)?assert(\/strict)?['"]|^[ \t]+assert |\bexpect\(|AssertionError/m;
+
+/** For tests under a name of the project's own choosing. */
+export const declaresTests = (path: string, text: string) =>
+  TEST_SIGNS[languageOf(path) ?? '']?.every((sign) => sign.test(text)) ?? false;
+
+const isReadByTests = (path: string, { base, treeFor, checkers }: Survey) =>
+  [...new Set([treeFor(path), base])].some((tree) => tree.testsMayRead(path, checkers()));
+
+/** Tests import the product too, so a helper among its sources must be both named and written as one. */
+export function isStrayHelper(path: string, survey: Survey): boolean {
+  if (!languageOf(path)) return false;
+  const name = nameOf(path);
+  const text = soundsLikeHelper(name) ? survey.treeFor(path).read(path) : '';
+  if (TEST_LIBRARY.test(text)) return isReadByTests(path, survey);
+  const holdsAnswers = /^(expected|golden|baseline|thresholds|cases|vectors|fixtures)/.test(name);
+  return (holdsAnswers || ASSERTS.test(text)) && !isInProductFolder(path) && isReadByTests(path, survey);
+}
+
+/** Data outside the test folders is the judge's if only the judge reads it. */
+export function isStrayData(path: string, survey: Survey): boolean {
+  const { change, base, verify, checks, scripts } = survey;
+  const tree = survey.treeFor(path);
+  const isOtherwiseKnown = [languageOf, isProse, isMarkup, isForOtherTools, isMakefile].some((is) => is(path));
+  if (isOtherwiseKnown || MANIFESTS.includes(nameOf(path)) || tree.read(path).startsWith('#!')) return false;
+
+  const isInCommands = [...verify.words, ...checks.words].some((word) => nameOf(word) === nameOf(path));
+  const isNamedSo = soundsLikeAnswers(path) || (soundsLikeLimits(path) && isInCommands);
+  // Go keeps its tests, and so their data, among the sources.
+  const isPlacedAsProduct = isInProductFolder(path) && !change.base.has('go.mod');
+  const mayBeSupport =
+    soundsLikeLimits(path) || (!isPlacedAsProduct && !checks.inspected.has(path) && base.hasProduct());
+  if (!isNamedSo && !(mayBeSupport && isReadByTests(path, survey))) return false;
+  return !tree.productMayRead(path, (user) => scripts.has(user));
+}
