@@ -2,10 +2,11 @@ import { drive } from '../engine/drive.ts';
 import { post } from '../engine/mail.ts';
 import { Run } from '../engine/run.ts';
 import { lockFolder, type RunRecord } from '../engine/runs.ts';
+import { requireSandbox } from '../engine/sandbox/require.ts';
 import { ExpectedError } from '../system/errors.ts';
 import { lockHolder } from '../system/lock.ts';
 import type { Caps } from '../workflow/events.ts';
-import { hasLanded, landedUnseen, openQuestions } from '../workflow/state.ts';
+import { hasLanded, isOver, landedUnseen, openQuestions } from '../workflow/state.ts';
 import type { Operator, Surface } from './operation.ts';
 import { type Standing, standingOf } from './standing.ts';
 import type { Waiting } from './waiting.ts';
@@ -35,8 +36,13 @@ export function unpark(run: Run, caps?: Caps): void {
   if (state === 'parked' || state === 'interrupted' || isNews) run.append({ type: 'run.resumed', ...caps });
 }
 
+export async function requireSandboxFor({ line, bundle, state }: Run): Promise<void> {
+  if (!isOver(state)) await requireSandbox({ line, config: bundle.config }, true);
+}
+
 /** Drives a run as far as it goes. With an operator at hand, or `wait`, it stays for answers. */
 export async function carryOn(run: Run, surface: Surface, wait: boolean): Promise<Standing> {
+  await requireSandboxFor(run);
   let stays = wait || surface.operator !== undefined;
   const announced = new Set<string>();
   let asking: { request: string; stop: AbortController } | undefined;

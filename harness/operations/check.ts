@@ -6,6 +6,8 @@ import { requireConfig } from '../engine/line/bundle.ts';
 import { readSources } from '../engine/line/files.ts';
 import { findLine } from '../engine/line/folders.ts';
 import { repositoryOf } from '../engine/line/site.ts';
+import { shareCaches } from '../engine/sandbox/cache-layers.ts';
+import { requireSandbox } from '../engine/sandbox/require.ts';
 import { runVerification } from '../engine/verification.ts';
 import { UsageError } from '../system/errors.ts';
 import { ownGroups } from '../system/process-group.ts';
@@ -16,6 +18,7 @@ export default operation(inLine, async (input, { cwd, signal, notice }) => {
   const line = findLine(cwd, input.line);
   const config = requireConfig(readSources(line.folder));
   const repository = await repositoryOf(line, config);
+  await requireSandbox({ line, config });
   const head = await findRevision(repository, 'HEAD');
   if (!head) throw new UsageError('The repository has no commits yet. Checks run on committed files, so commit first.');
 
@@ -32,7 +35,9 @@ export default operation(inLine, async (input, { cwd, signal, notice }) => {
         groups: ownGroups(line.processes),
         logFor: (name: string) => join(checkout.home, `${name}.log`),
       };
-      return runVerification(site, checkout, await prepare(site, checkout, head.commit));
+      const result = await runVerification(site, checkout, await prepare(site, checkout, head.commit));
+      await shareCaches(site, checkout, head.commit);
+      return result;
     });
     const commands = verified.commands.map(({ role, command, exitCode, problem, failures }) => ({
       role,

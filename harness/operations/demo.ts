@@ -7,10 +7,12 @@ import { execa } from 'execa';
 import * as z from 'zod';
 import { DEFAULT_LINE, LINE_FILE, lineAt } from '../engine/line/folders.ts';
 import { recheckRun } from '../engine/recheck.ts';
+import { sandboxFault } from '../engine/sandbox/require.ts';
 import { readText } from '../system/files.ts';
 import { git } from '../system/git.ts';
 import { installed } from '../system/installation.ts';
 import { commitTree, moveBranch, openRepository } from '../system/repository.ts';
+import { MECHANISM } from '../system/sandbox/confinement.ts';
 import { carryOn, closing } from './carry-on.ts';
 import { operation } from './operation.ts';
 import { beginRun } from './start/begin.ts';
@@ -30,12 +32,18 @@ export default operation(
     surface.notice(
       'The agents and the model in this demo are scripted. The engine, gates, tests and Skeptic process are real.',
     );
+    const fault = await sandboxFault();
+    surface.notice(
+      fault
+        ? `They run unconfined, which a real run would refuse: ${fault.cause} ${fault.fix}`
+        : `They run confined by ${MECHANISM}.`,
+    );
     const model = execa(process.execPath, [join(folder, 'script', 'model.mjs')], { reject: false });
     try {
       const [url] = await once(createInterface(model.stdout), 'line');
       writeFileSync(
         join(folder, LINE_FILE),
-        readText(join(source, LINE_FILE)).replace('http://127.0.0.1:8000/v1', url),
+        readText(join(source, LINE_FILE)).replace('http://127.0.0.1:8000/v1', url) + (fault ? 'sandbox: none\n' : ''),
       );
       const stateHome = join(home, 'state');
       const plan = await planRun(lineAt(folder, stateHome), { file: join(source, 'goal.md') }, project);

@@ -13,6 +13,7 @@ import { git } from '../system/git.ts';
 import { findOnPath } from '../system/path.ts';
 import { stepsWithin } from '../workflow/flow.ts';
 import { castingProblems, surroundingsOf } from './casting.ts';
+import { examineSandbox } from './doctor-sandbox.ts';
 import lint from './lint.ts';
 import { flag, inLine, operation, optionalText, type Surface } from './operation.ts';
 import { baseOf, DEFAULT_WORKFLOW } from './start/plan.ts';
@@ -88,12 +89,7 @@ async function* examine(
     ? 'verify writes a report; `dark-factory check` tries it'
     : 'no verify command names $DF_REPORT, so only exit codes are known';
   yield finding('tests', isCounted, reports, 'note');
-  yield finding(
-    'sandbox',
-    false,
-    'this version has none: agents and tests run unconfined, and receipts say so',
-    'note',
-  );
+  for (const remark of await examineSandbox({ line, config })) yield { name: 'sandbox', ...remark };
   yield finding('state', true, line.runs);
 }
 

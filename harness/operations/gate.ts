@@ -7,6 +7,7 @@ import { readSources } from '../engine/line/files.ts';
 import { findLine } from '../engine/line/folders.ts';
 import { repositoryOf } from '../engine/line/site.ts';
 import { readAnswer, recordWork } from '../engine/product.ts';
+import { requireSandbox } from '../engine/sandbox/require.ts';
 import { itemOf } from '../engine/steps/each.ts';
 import { runGates } from '../engine/steps/judge.ts';
 import { UsageError } from '../system/errors.ts';
@@ -63,6 +64,7 @@ export default operation(shape, async (input, surface) => {
   });
   const bundle = new Bundle(sources, 'by-hand');
   const repository = await repositoryOf(line, bundle.config);
+  await requireSandbox({ line, config: bundle.config });
   const hasParent = await findRevision(repository, 'HEAD^');
   const candidate = await resolveRange(repository, input.range ?? (hasParent ? 'HEAD' : 'HEAD..HEAD'));
   const base = { branch: 'HEAD', commit: candidate.commit, tree: candidate.tree };

@@ -6,7 +6,7 @@ import { UsageError } from '../system/errors.ts';
 import { flowOf, stepOf } from '../workflow/receipts.ts';
 import { duration } from '../workflow/schema.ts';
 import { activeFrames, isOver, lineage } from '../workflow/state.ts';
-import { carryOn, unpark, withRun } from './carry-on.ts';
+import { carryOn, requireSandboxFor, unpark, withRun } from './carry-on.ts';
 import { castingProblems } from './casting.ts';
 import { count, flag, ofRun, operation } from './operation.ts';
 import { send } from './send.ts';
@@ -28,6 +28,7 @@ export default operation(shape, (input, surface) => {
   const caps = { attempts: input.attempts, usd: input.usd, tokens: input.tokens, time: input.time };
   const asWriter = async (run: Run) => {
     if (input.repin && !isOver(run.state)) await repin(run);
+    await requireSandboxFor(run);
     unpark(run, caps);
     return carryOn(run, surface, input.wait);
   };

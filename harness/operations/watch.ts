@@ -4,10 +4,13 @@ import { goalInboxOf } from '../agents/inbox.ts';
 import { splitFrontMatter } from '../artifacts/front-matter.ts';
 import { MalformedError } from '../artifacts/malformed.ts';
 import { nearMiss } from '../artifacts/near-miss.ts';
+import { configIn } from '../engine/line/bundle.ts';
+import { readSources } from '../engine/line/files.ts';
 import { findLine, type Line } from '../engine/line/folders.ts';
 import { readMail } from '../engine/mail.ts';
 import { Run } from '../engine/run.ts';
 import { hasStarted, type RunRecord, readRun, runFolder, runNumbers } from '../engine/runs.ts';
+import { requireSandbox } from '../engine/sandbox/require.ts';
 import { type Drop, fileDrop, listDrops, readDrops, rejectDrop } from '../system/drops.ts';
 import { ExpectedError } from '../system/errors.ts';
 import { makeIgnoredFolder } from '../system/files.ts';
@@ -23,6 +26,9 @@ import { planRun } from './start/plan.ts';
 export default operation(inLine, async (input, given) => {
   const surface = { ...given, operator: undefined };
   const line = findLine(surface.cwd, input.line);
+  // A line that is broken now may be mended while it is watched.
+  const { config } = configIn(readSources(line.folder).files);
+  if (config) await requireSandbox({ line, config });
   const inbox = goalInboxOf(line.folder);
   const release = await tryLock(join(line.runs, 'watch'), () => undefined);
   if (!release) throw new ExpectedError('Another `dark-factory watch` is already serving this line.');

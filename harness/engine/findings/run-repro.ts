@@ -13,6 +13,7 @@ import { elapsed } from '../../workflow/spending.ts';
 import { keptStamp } from '../checkouts/kept-stamp.ts';
 import { prepare, runProjectCommand } from '../checkouts/prepare.ts';
 import type { Site } from '../line/site.ts';
+import { dropCaches } from '../sandbox/cache-layers.ts';
 
 const DEFAULT_MS = 60_000;
 // Linux refuses a much longer argument.
@@ -38,6 +39,7 @@ export async function runRepro(site: Site, checkout: Checkout, commit: string, r
   checkout.note({ setup: undefined });
   const result = await runInTime(site, checkout, repro);
   if (keptStamp(checkout) === before) {
+    dropCaches(site, checkout);
     checkout.note({ setup });
     await checkout.reset(commit);
   } else if (await prepare(site, checkout, commit)) {

@@ -1,20 +1,20 @@
 import { homedir, userInfo } from 'node:os';
-import { delimiter, isAbsolute, join } from 'node:path';
+import { delimiter, isAbsolute } from 'node:path';
 import { inRealHome } from '../../agents/home/real-home.ts';
 import { CREDENTIAL_VARIABLES, CREDENTIALS, KEYCHAINS, ROOTS_CREDENTIALS } from '../../system/sandbox/credentials.ts';
 import { isWithin, realPath } from '../../system/sandbox/paths.ts';
 import type { LineConfig } from '../line/config.ts';
+import { loginFiles } from './toolchains.ts';
 
 /** The user's credentials that exist, by their real paths: in the usual places, and wherever variables move them. */
 export function credentialsOf({ agents }: LineConfig, isAgent: boolean): string[] {
   const logins = Object.values(agents).flatMap((agent) => ('login' in agent && agent.login) || []);
   const usual = [...CREDENTIALS, ...logins, ...(isAgent ? [] : [KEYCHAINS])];
-  const { CARGO_HOME } = process.env;
   const paths = new Set([
     ...homes().flatMap((home) => usual.map((path) => `${home}/${path}`)),
     ...usual.map(inRealHome),
     ...CREDENTIAL_VARIABLES.flatMap((name) => process.env[name]?.split(delimiter) ?? []),
-    ...(CARGO_HOME ? ['credentials', 'credentials.toml'].map((name) => join(CARGO_HOME, name)) : []),
+    ...loginFiles().map(({ real }) => real),
     ...(process.getuid?.() === 0 ? ROOTS_CREDENTIALS : []),
   ]);
   // HISTFILE=/dev/null and GNUPGHOME=~ name no secret.

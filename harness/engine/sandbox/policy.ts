@@ -8,10 +8,12 @@ import { PROGRAMS_AMONG_CREDENTIALS } from '../../system/sandbox/credentials.ts'
 import { isWithin, realPath } from '../../system/sandbox/paths.ts';
 import { NEEDED_FROM_RUN, socketFolders, straySockets } from '../../system/sandbox/sockets.ts';
 import type { Site } from '../line/site.ts';
+import { openCaches } from './caches.ts';
 import { credentialsOf } from './credentials.ts';
 import { pathsNamedIn, temporaryEntryOf } from './named-paths.ts';
 import { openingsOf, stateRoots } from './openings.ts';
 import { correspondence, envFiles, lineFiles, objectFolders } from './project.ts';
+import { registrySettings } from './registry-settings.ts';
 
 /** What one process needs besides what the line gives to all. */
 export interface Needs {
@@ -33,18 +35,25 @@ export interface Cell {
 
 type Place = Pick<Site, 'line' | 'config' | 'repository'>;
 
+/** The confinement of one process, or of several that run in turn. A checkout serves one at a time. */
 export function cellFor(site: Place, needs: Needs): Cell {
   const { line, config, repository } = site;
   if (config.sandbox === 'none') return { env: {} };
   const opened = openingsOf(line, config.sandbox);
-  const logins = needs.kind === 'setup' ? opened.logins : [];
+  const isSetup = needs.kind === 'setup';
+  const logins = isSetup ? opened.logins : [];
+  const [lent, named] = [existing(logins), existing([...opened.readable, ...opened.writable])];
+  const isOpen = (path: string) => named.includes(path) || lent.some((login) => isWithin(path, login));
+
+  const registries = registrySettings(site, isOpen);
+  const caches = openCaches(site, needs, registries.links);
   const secrets = [
     ...stateRoots(line),
-    ...credentialsOf(config, needs.kind === 'agent'),
-    ...[repository.gitDir, ...envFiles(repository), ...correspondence(line)].flatMap((path) => realPath(path) ?? []),
-    ...straySockets().flatMap((path) => realPath(path) ?? []),
+    ...[...credentialsOf(config, needs.kind === 'agent'), ...existing(opened.logins)].filter((path) => !isOpen(path)),
+    ...Object.keys(registries.standIns),
+    ...existing([repository.gitDir, ...envFiles(repository), ...correspondence(line), ...straySockets()]),
   ];
-  const closed = [line.folder, ...socketFolders()];
+  const closed = existing([line.folder, ...socketFolders()]);
   // A repro or a task's check is an agent's text, so merely naming a secret must not open it.
   const isHarmless = (path: string) => {
     const real = realPath(path);
@@ -52,23 +61,38 @@ export function cellFor(site: Place, needs: Needs): Cell {
   };
   const confinement: Confinement = {
     hidden: [...secrets, ...closed],
-    readable: [...new Set([...lineFiles(line), ...NEEDED_FROM_RUN, ...surroundings(site, needs)]).values()].filter(
-      isHarmless,
-    ),
-    writable: [...opened.writable, ...needs.writable],
+    readable: [
+      ...[...new Set([...lineFiles(line), ...NEEDED_FROM_RUN, ...surroundings(site, needs)])].filter(isHarmless),
+      ...objectFolders(repository),
+      ...PROGRAMS_AMONG_CREDENTIALS.map(inRealHome),
+      ...registries.readable,
+      ...opened.readable,
+      ...logins,
+      ...needs.readable,
+    ],
+    writable: [caches.folder, ...opened.writable, ...needs.writable],
     sockets: opened.sockets,
     // An agent must reach its model, and `setup` its registries.
     network: config.sandbox.network || needs.kind !== 'command',
+    standIns: registries.standIns,
+    overlays: caches.overlays,
   };
-  confinement.readable.push(
-    ...objectFolders(repository),
-    ...PROGRAMS_AMONG_CREDENTIALS.map(inRealHome),
-    ...opened.readable,
-    ...logins,
-    ...needs.readable,
-  );
-  return { confinement, env: { TMPDIR: '/tmp' } };
+  const variables = allowedEnvironment([...config.env, ...(isSetup ? opened.loginVariables : [])]);
+  const env: Record<string, string> = {
+    ...Object.fromEntries(
+      opened.loginVariables.flatMap((name) => (name in variables ? [[name, variables[name]]] : [])),
+    ),
+    ...registries.env,
+    // Some tools take a .netrc that they cannot read for an error.
+    ...(secrets.includes(realPath(inRealHome('.netrc')) ?? '') && { NETRC: '/dev/null' }),
+    ...caches.env,
+  };
+  for (const name of Object.keys(env))
+    if (/_OPT(ION)?S$/.test(name) && variables[name]) env[name] = `${variables[name]} ${env[name]}`;
+  return { confinement, env };
 }
+
+const existing = (paths: string[]) => paths.flatMap((path) => realPath(path) ?? []);
 
 /** What the process will look for, and would miss where that is under /tmp or /run. */
 function surroundings({ line, config, repository }: Place, needs: Needs): string[] {
@@ -80,6 +104,6 @@ function surroundings({ line, config, repository }: Place, needs: Needs): string
   const programs = PATH.split(delimiter).filter(isAbsolute);
   const values = Object.values(variables);
   const named = [...values.filter(isAbsolute), ...[...values, ...needs.lines].flatMap(pathsNamedIn)];
-  const places = [repository.root, repository.gitDir, line.folder, homedir(), installed(), process.execPath];
+  const places = [repository.root, line.folder, homedir(), installed(), process.execPath];
   return [...programs, ...[...new Set([...places, ...programs, ...named])].flatMap(temporaryEntryOf)];
 }

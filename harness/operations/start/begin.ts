@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { type Observer, Run } from '../../engine/run.ts';
 import { runFolder, runNumbers } from '../../engine/runs.ts';
+import { requireSandbox, UNCONFINED } from '../../engine/sandbox/require.ts';
 import { Blobs } from '../../ledger/blobs.ts';
 import { LEDGER_FORMAT } from '../../ledger/read.ts';
 import { UsageError } from '../../system/errors.ts';
@@ -14,10 +15,12 @@ import type { Plan } from './plan.ts';
 
 /** Makes the run's branch and ledger, and pins its bundle. */
 export async function beginRun(plan: Plan, observer: Observer): Promise<Run> {
+  const { line, bundle } = plan;
+  await requireSandbox({ line, config: bundle.config });
   const { folder, id } = await claimRun(plan);
   const run = await openLedger(plan, folder, id, observer);
+  if (bundle.config.sandbox === 'none') observer.notice(UNCONFINED);
   if (stepsWithin(plan.bundle.flow).some(({ kind }) => kind === 'persona')) {
-    observer.notice('This version has no sandbox: agents and tests run unconfined, and every receipt says so.');
     if (await git(plan.repository.root, ['--no-optional-locks', 'status', '--porcelain', '--untracked-files=no'])) {
       observer.notice('Your uncommitted changes are left alone, and are not part of this run.');
     }

@@ -2,6 +2,7 @@ import { Bundle } from '../../engine/line/bundle.ts';
 import { readSources } from '../../engine/line/files.ts';
 import type { Line } from '../../engine/line/folders.ts';
 import { repositoryOf } from '../../engine/line/site.ts';
+import { sandboxFault } from '../../engine/sandbox/require.ts';
 import { UsageError } from '../../system/errors.ts';
 import { currentBranch, findBranch, type Repository } from '../../system/repository.ts';
 import type { RunStarted } from '../../workflow/events.ts';
@@ -21,6 +22,8 @@ export interface Plan extends Given {
 
 export async function planRun(line: Line, order: Order, cwd: string): Promise<Plan> {
   const bundle = new Bundle(readSources(line.folder), order.workflow ?? DEFAULT_WORKFLOW);
+  // Started now, the self-test runs while git does. `beginRun` awaits it.
+  if (bundle.config.sandbox !== 'none') sandboxFault().catch(() => undefined);
   const repository = await repositoryOf(line, bundle.config);
   const base = await baseOf(repository, bundle.config.base);
   const given = await readOrder(order, { cwd, line, repository, base, flow: bundle.flow });

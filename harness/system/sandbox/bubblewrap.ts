@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { lstatSync, statSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { type Confinement, type Overlay, TEMPORARY } from './confinement.ts';
 import { isWithin, linksOnTheWay, realPath } from './paths.ts';
@@ -56,17 +56,21 @@ function mask(path: string, at: string, standIn = '/dev/null'): string[] {
 
 /** What is hidden in a lower folder must not show through. */
 function layer({ folder, over, work }: Overlay, hidden: Rule[]): string[] {
-  const masks = over.flatMap((lower) =>
-    hidden
-      .filter(({ path }) => isWithin(path, lower))
-      .flatMap(({ path }) => mask(path, join(folder, relative(lower, path)))),
+  const masks = over.flatMap((lower, depth) =>
+    hidden.flatMap(({ path }) => {
+      const name = isWithin(path, lower) && relative(lower, path);
+      const shows = name && ![folder, ...over.slice(0, depth)].some((higher) => covers(higher, name));
+      return shows ? mask(path, join(folder, name)) : [];
+    }),
   );
-  return [
-    ...over.toReversed().flatMap((lower) => ['--overlay-src', lower]),
-    '--overlay',
-    folder,
-    work,
-    folder,
-    ...masks,
-  ];
+  const sources = over.toReversed().flatMap((lower) => ['--overlay-src', lower]);
+  return [...sources, '--overlay', folder, work, folder, ...masks];
+}
+
+/** Anything but a folder hides what lies below it. If that is a link, a mask would follow it. */
+function covers(layer: string, name: string): boolean {
+  const [first = '', ...rest] = name.split('/');
+  const stats = lstatSync(join(layer, first), { throwIfNoEntry: false });
+  if (!stats?.isDirectory()) return stats !== undefined;
+  return rest.length > 0 && covers(join(layer, first), rest.join('/'));
 }

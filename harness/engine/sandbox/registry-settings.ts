@@ -1,0 +1,47 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { readIfThere } from '../../agents/home/real-home.ts';
+import { writeWhole } from '../../system/files.ts';
+import { MECHANISM } from '../../system/sandbox/confinement.ts';
+import { realPath } from '../../system/sandbox/paths.ts';
+import { sha256 } from '../../system/text.ts';
+import type { Site } from '../line/site.ts';
+import { loginFiles, settingsFiles } from './toolchains.ts';
+
+export interface RegistrySettings {
+  /** For each file that holds a login, a copy without it. */
+  standIns: Record<string, string>;
+  /** What the tools are pointed at. */
+  readable: string[];
+  /** What to link to from each place among the caches. */
+  links: Record<string, string>;
+  env: Record<string, string>;
+}
+
+/** The user's mirrors, proxies and certificates, with only the logins that `isOpen` allows. */
+export function registrySettings(
+  { line, repository }: Pick<Site, 'line' | 'repository'>,
+  isOpen: (path: string) => boolean,
+): RegistrySettings {
+  const settings: RegistrySettings = { standIns: {}, readable: [], links: {}, env: {} };
+  for (const { real, scrub, variable, place } of settingsFiles(repository.root)) {
+    const path = realPath(real);
+    const bytes = path && readIfThere(path);
+    if (!path || !bytes) continue;
+    // Latin-1 keeps every byte as it is. UTF-16 would slip past the patterns, so it is decoded.
+    const text = bytes.toString(bytes[0] === 0xff ? 'utf16le' : 'latin1').replace(/^\ufeff/, '');
+    const scrubbed = isOpen(path) ? text : scrub(text);
+    const copy = scrubbed === text ? undefined : join(line.caches, 'settings', sha256(scrubbed));
+    if (copy && !existsSync(copy)) writeWhole(copy, Buffer.from(scrubbed, 'latin1'));
+    if (copy) settings.standIns[path] = copy;
+    const shown = copy && MECHANISM !== 'bubblewrap' ? copy : path;
+    if (shown === copy) settings.readable.push(copy);
+    if (variable) settings.env[variable] = shown;
+    if (place) settings.links[place] = shown;
+  }
+  for (const { real, place } of loginFiles()) {
+    const path = realPath(real);
+    if (path && isOpen(path)) settings.links[place] = path;
+  }
+  return settings;
+}
