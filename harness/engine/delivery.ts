@@ -10,12 +10,12 @@ import {
   mergeCommits,
   moveBranch,
 } from '../system/repository.ts';
+import type { Guarantee } from '../workflow/events.ts';
 import type { Rules } from '../workflow/receipts.ts';
 import { syncBranch } from './branch.ts';
 import { prepare } from './checkouts/prepare.ts';
 import { renderEvidence } from './evidence.ts';
 import { attestLanded, attestMerge } from './proof/attest.ts';
-import type { VerifiedMerge } from './proof/landed.ts';
 import { pushCommand, remoteOf } from './proof/remote-notes.ts';
 import { recheckRun } from './recheck.ts';
 import type { Run } from './run.ts';
@@ -99,9 +99,18 @@ async function mergeAndVerify(run: Run, tip: string) {
   const evidence = renderEvidence(tree, verified);
   if (!verified.ok)
     throw new ExpectedError(`Merged with ${base.branch} as it is now, the run fails. ${byHand}\n\n${evidence}`);
-  const { tests, missing, doubts }: Pick<VerifiedMerge, 'tests' | 'missing' | 'doubts'> = verified;
+  // Only the line's commands ran on it. Each task met the base's judge before it landed.
+  const missing: Guarantee[] = ['every-test', 'control'];
   const { sandbox = { confinement: 'none' } }: Rules = run.bundle;
-  const merge = { commit, tree, parents, tests, missing, doubts, evidence: run.blobs.put(evidence), ...sandbox };
+  const merge = {
+    commit,
+    tree,
+    parents,
+    tests: verified.tests,
+    missing,
+    evidence: run.blobs.put(evidence),
+    ...sandbox,
+  };
   await attestMerge(run, merge);
   return { commit, evidence: merge.evidence, merge };
 }

@@ -72,11 +72,11 @@ function trailersOf({ run, frame: { scope } }: Turn): string {
     .filter(({ agent }) => agent)
     .map((receipt) => {
       const age = staleness(run.state, run.bundle, scope, receipt) ? ', now stale' : '';
-      return `Factory-Receipt: ${describeReceipt(receipt)}${age}`;
+      return `Factory-Receipt: ${publish(describeReceipt(receipt))}${age}`;
     });
   return [
     `Factory-Run: ${run.id}`,
-    `Factory-Goal: ${mask(run.state.start.title)}`,
+    `Factory-Goal: ${publish(run.state.start.title)}`,
     ...receipts,
     ...new Set(scope.dismissed.map(({ id, claim }) => `Factory-Dismissed: ${id} ${publish(claim).slice(0, 200)}`)),
     ...new Set(overridesOf(scope).map(({ step, why }) => `Factory-Override: ${step}: ${publish(why)}`)),

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { MerkleTree } from '../../harness/ledger/merkle.ts';
+import { REFERENCE_LEAVES } from './support.ts';
 
 const sha256 = (...parts) => createHash('sha256').update(Buffer.concat(parts)).digest();
 
@@ -31,8 +32,7 @@ test('the root follows the recursive definition at every size', () => {
 });
 
 test("the roots are Certificate Transparency's reference ones", () => {
-  const leaves = ['', '00', '10', '2021', '3031', '40414243', '5051525354555657', '606162636465666768696a6b6c6d6e6f'];
-  expect(rootsOf(leaves.map((hex) => Buffer.from(hex, 'hex')))).toEqual([
+  expect(rootsOf(REFERENCE_LEAVES)).toEqual([
     'e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855',
     '6e340b9cffb37a989ca544e6bb780a2c78901d3fb33738768511a30617afa01d',
     'fac54203e7cc696cf0dfcb42c92a1d9dbaf70ad9e621f4bd8d98662f00e3c125',

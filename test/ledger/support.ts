@@ -26,3 +26,15 @@ export function rewrite(folder, entries, key) {
 
 /** The entries as a version that signed nothing would have stored them. */
 export const unsigned = (entries) => entries.map(({ signer, ...entry }) => entry);
+
+/** The leaves of Certificate Transparency's reference tree. */
+export const REFERENCE_LEAVES = [
+  '',
+  '00',
+  '10',
+  '2021',
+  '3031',
+  '40414243',
+  '5051525354555657',
+  '606162636465666768696a6b6c6d6e6f',
+].map((hex) => Buffer.from(hex, 'hex'));

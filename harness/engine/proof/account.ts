@@ -22,7 +22,7 @@ export function accountOf({ state, rules, approvals, publish }: Moment, scope: S
   const reviews = [...scope.receipts.values()].filter(
     ({ artifact }) => formatOf(artifact?.name ?? '').kind === 'review',
   );
-  const { verification } = scope;
+  const verification = scope.verifications.findLast((one) => one.tree === tree);
   return {
     bundle: state.bundle,
     receipts: scopes.flatMap((owner) =>
@@ -47,7 +47,9 @@ export function accountOf({ state, rules, approvals, publish }: Moment, scope: S
     })),
     doubts: scope.doubts.map(publish),
     unseen: scope.unseen,
-    ...(verification?.tree === tree && { tests: { ...verification.tests }, evidence: verification.evidence }),
+    tests: verification && { ...verification.tests },
+    flaky: verification?.flaky?.map(publish),
+    evidence: verification?.evidence,
   };
 }
 

@@ -8,7 +8,6 @@ export interface VerifiedMerge extends Pick<Receipt, 'confinement' | 'sockets'> 
   tests: TestCounts;
   evidence: Hash;
   missing?: Guarantee[];
-  doubts?: string[];
 }
 
 export type Landing = EntryOf<'code.landed'>;

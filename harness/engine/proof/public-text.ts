@@ -1,5 +1,4 @@
 import { homedir, tmpdir } from 'node:os';
-import { dirname } from 'node:path';
 import { mask } from '../../system/mask.ts';
 import type { Run } from '../run.ts';
 
@@ -12,7 +11,7 @@ export function publisherFor({ line, repository }: Pick<Run, 'line' | 'repositor
   const names = {
     [tmpdir()]: '$TMPDIR',
     [homedir()]: '~',
-    [dirname(line.agents)]: '$STATE',
+    [line.stateRoot]: '$STATE',
     [line.folder]: '$LINE',
     [repository.root]: '.',
   };

@@ -30,7 +30,10 @@ export async function notesRefs(repository: Repository): Promise<string[]> {
 /** `git clone` and `git pull` leave notes behind. Returns what to tell the user if they could not be had. */
 export async function fetchNotes(repository: Repository, signal: AbortSignal): Promise<string | undefined> {
   const remote = await remoteOf(repository);
-  if (!remote) return `This repository has no remote to fetch notes from. To bring them: ${fetchCommand('URL')}`;
+  if (!remote) {
+    if (await findRevision(repository, NOTES_REF)) return undefined;
+    return `This repository has no notes, and no remote to fetch them from. To bring them: ${fetchCommand('URL')}`;
+  }
   const transport = Object.entries(process.env).filter(([name]) => TRANSPORT.test(name));
   const options = ['--quiet', '--no-tags', '--no-recurse-submodules', '--no-write-fetch-head', '--no-auto-gc'];
   // With a pattern, a remote that has no notes is no error, and so differs from one that is out of reach.

@@ -1,11 +1,11 @@
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { KeyStore } from '../../ledger/key-store.ts';
 import { type PublicKey, shortId } from '../../ledger/keys.ts';
 import { type Log, lastSigning } from '../../ledger/read.ts';
 import type { Line } from '../line/folders.ts';
 
 /** One key serves all of the user's lines. It stands in the state folder, which no confined process can read. */
-export const keyStoreOf = (line: Line) => new KeyStore(join(dirname(line.agents), 'signing'));
+export const keyStoreOf = ({ stateRoot }: Pick<Line, 'stateRoot'>) => new KeyStore(join(stateRoot, 'signing'));
 
 export const UNSIGNED = 'This run is unsigned: it was stored by a version that did not sign ledgers.';
 

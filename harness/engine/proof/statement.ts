@@ -39,7 +39,7 @@ export const STATEMENT = z.looseObject({
     reviewers: listOf({ step: z.string(), sameFamily: z.boolean() }),
     overrides: listOf({ step: z.string(), why: z.string(), waived: texts }),
     doubts: texts.optional(),
-    tests: z.looseObject({ total: z.int() }).optional(),
+    tests: z.looseObject({ total: z.int(), passed: z.int() }).optional(),
   }),
 });
 

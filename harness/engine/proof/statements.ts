@@ -46,14 +46,13 @@ function landingStatement(run: Run, moment: Moment, landed: Exclude<Landed, { ki
 
 /** `size` is the ledger's, just before it records the delivery. */
 export function mergeStatement(run: Run, merge: VerifiedMerge, size: number): Statement {
-  const { tree, parents, tests, evidence, confinement, sockets, missing, doubts } = merge;
+  const { tree, parents, tests, evidence, confinement, sockets, missing } = merge;
   const publish = publisherFor(run);
   return about(merge, {
     kind: 'merge',
     parents,
     ...originOf(run, size),
     receipts: [{ step: 'deliver', outcome: 'verified', tree, confinement, sockets: sockets?.map(publish), missing }],
-    doubts: doubts?.map(publish),
     tests: { ...tests },
     evidence,
   });
