@@ -4,7 +4,7 @@ import type { Secret } from './secret.ts';
 interface Shape {
   kind: string;
   prefix: RegExp;
-  /** What follows the prefix. Every repeat has a bound, so that no text takes long to search. */
+  /** What follows the prefix. A repeat has a bound or cannot fail, so that no text takes long to search. */
   body: RegExp;
   /** The prefix is a name that announces the secret, and no part of it. */
   named?: boolean;
@@ -47,7 +47,12 @@ const SHAPES: Shape[] = [
   { kind: 'SendGrid key', prefix: /SG\./, body: /[\w-]{22}\.[\w-]{43}/ },
   { kind: 'Shopify token', prefix: /shp(?:at|ca|pa|ss)_/, body: /[a-fA-F0-9]{32}/ },
   { kind: 'Docker Hub token', prefix: /dckr_pat_/, body: /[\w-]{27,64}/ },
-  { kind: 'private key in base64', prefix: /LS0tLS1CRUdJTiB/, body: /[A-Za-z0-9+/]{120,12000}/, isReal: isEncodedKey },
+  {
+    kind: 'private key in base64',
+    prefix: /LS0tLS1CRUdJTiB/,
+    body: /[A-Za-z0-9+/]{120}[A-Za-z0-9+/]*/,
+    isReal: isEncodedKey,
+  },
 ];
 
 const isDrawn = (body: string) => looksDrawn(body) && !isExample(body);
