@@ -15,6 +15,10 @@ export const fileNameOf = (name: string) => (name === 'diff' ? 'diff.patch' : `$
 export const asFiles = (documents: Documents): Record<string, string> =>
   Object.fromEntries(Object.entries(documents).map(([name, text]) => [fileNameOf(name), text]));
 
+/** Documents as a worker may see them. A receipt binds the exact ones. */
+export const maskAll = (documents: Documents): Documents =>
+  Object.fromEntries(Object.entries(documents).map(([name, text]) => [name, mask(text)]));
+
 /** Exactly what the step `reads`, whatever of its `feedback` exists, and why its last attempt was refused. */
 export async function gatherInputs(turn: Turn): Promise<Documents> {
   const { run, frame, step } = turn;

@@ -16,18 +16,16 @@ import { reviewIn } from './findings/reviews.ts';
 import type { Turn } from './perform.ts';
 import type { Run } from './run.ts';
 import { requireNoSecret } from './secrets/in-commands.ts';
-import { keepLineSecrets } from './secrets/of-line.ts';
 
 /** The artifact that a worker left, or why there is none. */
 export type Answer =
   { text: string; findings?: number; planned?: Product['planned']; author?: 'operator' } | { fault: string };
 
 /** Checks an artifact's form, masks it, and gives a review's findings their ids. Throws MalformedError. */
-export function normalise({ run, site, frame: { scope, refusal }, step }: Turn, given: string): Answer {
+export function normalise({ run, frame: { scope, refusal }, step }: Turn, given: string): Answer {
   const name = step.writes as string;
   const format = formatOf(name);
   if (!given.trim()) throw new MalformedError('The file is empty.');
-  keepLineSecrets(site);
   // A draft that comes back as it was stored keeps its hash, whatever this process knows to be secret.
   const text = sha256(given) === artifactIn(scope, name)?.hash ? given : mask(given);
   if (text !== given) requireCleanCommands(name, given);

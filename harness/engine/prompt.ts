@@ -7,7 +7,6 @@ import { protocolFile } from '../workflow/flow.ts';
 import type { Assignment } from './calls/assignment.ts';
 import { type Documents, fileNameOf } from './inputs.ts';
 import type { Turn } from './perform.ts';
-import { keepLineSecrets } from './secrets/of-line.ts';
 
 const LONGEST_INLINE = 200_000;
 const INSTRUCTIONS_RULE =
@@ -27,7 +26,6 @@ export const protocolOf = ({ run, step }: Turn): string =>
 
 /** All that a persona is told: its protocol, the project's instructions, its inputs, and where and how to answer. */
 export function renderPrompt(turn: Turn, { documents, instructions }: Assignment, places: Places): string {
-  keepLineSecrets(turn.site);
   const sections = [
     places.request && `---\nrequest: ${places.request}\n---`,
     mask(protocolOf(turn)).trim(),
@@ -41,8 +39,7 @@ export function renderPrompt(turn: Turn, { documents, instructions }: Assignment
   return `${sections.filter(Boolean).join('\n\n')}\n`;
 }
 
-export function renderDocuments({ site, frame, step }: Turn, documents: Documents, folder?: string): string {
-  keepLineSecrets(site);
+export function renderDocuments({ frame, step }: Turn, documents: Documents, folder?: string): string {
   const { scope } = frame;
   const sections = Object.entries(documents).map(([name, text]) => {
     const about = step.feedback.includes(name) ? scope.artifacts.get(name)?.tree : undefined;

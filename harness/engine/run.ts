@@ -19,6 +19,7 @@ import type { Line } from './line/folders.ts';
 import type { Site } from './line/site.ts';
 import { handoverNotice, keyStoreOf } from './proof/signing.ts';
 import { lockFolder } from './runs.ts';
+import { keepLineSecrets } from './secrets/of-line.ts';
 
 /** Whoever is watching a run. */
 export interface Observer {
@@ -107,6 +108,7 @@ export class Run {
       join(this.folder, 'logs', `${this.ledger.head().size}-${slug(placeOf(frame))}-${name}-${++this.#logs}.log`);
     const notice = (text: string) => this.observer.notice(`${placeOf(frame)}: ${text}`);
     const { line, repository } = this;
+    keepLineSecrets({ config: this.bundle.config, repository });
     return {
       line,
       repository,

@@ -29,10 +29,10 @@ test('a secret refuses the change, and no log, document, request, output or comm
   project.configure({
     env: ['SCRATCH', 'DEPLOY_TOKEN'],
     copy: ['.env.test'],
-    verify: ['echo "$DEPLOY_TOKEN"; sh suite.sh >"$DF_REPORT"'],
+    verify: ['echo "$DEPLOY_TOKEN"; cat .env.test; sh suite.sh >"$DF_REPORT"'],
   });
   Object.assign(project.env, { DEPLOY_TOKEN: PASSED, OTHER_API_KEY: UNPASSED });
-  const outputs = [await project.json('run', 'Goal')];
+  const outputs = [await project.json('run', `Sign in with ${TOKEN}`)];
   expect(project.seen('forge-T1-2', 'refusal.md')).toMatch(
     /keys\.txt:2 \(the value of \$DEPLOY_TOKEN\).*keys\.txt:4 \(the value of DB_PASSWORD in \.env\.test\)/s,
   );

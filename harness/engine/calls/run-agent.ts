@@ -5,11 +5,12 @@ import type { AgentCall, AgentResult, Trouble } from '../../agents/call.ts';
 import type { Checkout } from '../../system/checkout.ts';
 import { allowedEnvironment } from '../../system/environment.ts';
 import { layOut, remove } from '../../system/files.ts';
+import { mask } from '../../system/mask.ts';
 import { timeLimit } from '../../system/time-limit.ts';
 import { budgetOf, outOfMoney, overrunOf } from '../../workflow/budget.ts';
 import type { Product } from '../../workflow/events.ts';
 import { elapsed } from '../../workflow/spending.ts';
-import { asFiles } from '../inputs.ts';
+import { asFiles, maskAll } from '../inputs.ts';
 import type { Turn } from '../perform.ts';
 import { readAnswer, recordWork } from '../product.ts';
 import { protocolOf, renderPrompt } from '../prompt.ts';
@@ -64,7 +65,8 @@ async function callWithinLimits(agent: Called, call: Unmetered, meter: Meter): P
 
 function layOutCall(turn: Turn, agent: Called, checkout: Checkout, given: Assignment) {
   const { run, site, frame, step } = turn;
-  const { documents, instructions } = given;
+  const documents = maskAll(given.documents);
+  const instructions = given.instructions && mask(given.instructions);
   const inputs = layOut(join(checkout.home, 'inputs'), asFiles(documents));
   chmodSync(inputs, 0o555);
   // Paths that no earlier process has been told, so nothing left running can answer in this one's place.

@@ -4,6 +4,7 @@ import type { Ending } from '../../system/process.ts';
 import { sha256 } from '../../system/text.ts';
 import { copySource, type Site } from '../line/site.ts';
 import { dropCaches, keepDownloads } from '../sandbox/cache-layers.ts';
+import { keepLineSecrets } from '../secrets/of-line.ts';
 import { copyIn } from './copy-in.ts';
 import { runProjectCommand } from './project-command.ts';
 
@@ -11,6 +12,7 @@ export { runProjectCommand };
 
 /** Makes `checkout` a clean copy of `commit` with `copy` and `setup` applied. Returns how `setup` ended, if it failed. */
 export async function prepare(site: Site, checkout: Checkout, commit: string): Promise<Ending | undefined> {
+  keepLineSecrets(site);
   const { setup, copy, sandbox } = site.config;
   const inputs = setup && (await (await import('./setup-inputs.ts')).setupInputs(site, commit));
   const sources = copy.map((path) => copySource(site.repository, path));

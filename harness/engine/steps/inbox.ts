@@ -11,11 +11,10 @@ import type { Product, Question } from '../../workflow/events.ts';
 import type { Attempt } from '../../workflow/state.ts';
 import type { Assignment } from '../calls/assignment.ts';
 import { openWorkspace, workspaceHome } from '../checkouts/workspace.ts';
-import { asFiles } from '../inputs.ts';
+import { asFiles, maskAll } from '../inputs.ts';
 import type { Turn } from '../perform.ts';
 import { normalise, recordWork } from '../product.ts';
 import { renderPrompt } from '../prompt.ts';
-import { keepLineSecrets } from '../secrets/of-line.ts';
 import { withdrawRequests } from '../tidy-up.ts';
 import { newRequestId } from './request-id.ts';
 
@@ -31,9 +30,7 @@ export async function sendRequest(turn: Turn, given: Assignment, product: Produc
   const checkout =
     step.edits.length > 0 ? await openWorkspace(run, site, frame.scope) : new Checkout(run.repository, home);
   if (step.edits.length === 0) await checkout.reset(given.code.commit);
-  keepLineSecrets(site);
-  const files = Object.entries(asFiles(given.documents)).map(([name, text]) => [name, mask(text)]);
-  const inputs = layOut(join(home, 'inputs'), Object.fromEntries(files));
+  const inputs = layOut(join(home, 'inputs'), asFiles(maskAll(given.documents)));
   const workspace = checkout.folder;
   const text = renderPrompt(turn, given, { workspace, inputs, answer: answers, request });
   const question: Request = {

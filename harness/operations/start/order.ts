@@ -1,5 +1,6 @@
 import type { Line } from '../../engine/line/folders.ts';
 import { UsageError } from '../../system/errors.ts';
+import { mask } from '../../system/mask.ts';
 import type { Repository } from '../../system/repository.ts';
 import type { Candidate, RunStarted } from '../../workflow/events.ts';
 import { type Flow, stepsWithin } from '../../workflow/flow.ts';
@@ -37,6 +38,7 @@ export async function readOrder(order: Order, setting: Setting): Promise<Given> 
   const takes = (name: string) => flow.inputs.includes(name);
   if (order.goal !== undefined && order.file) throw new UsageError('Give the goal in quotes or with --file, not both.');
   let goal = (order.file ? readDocument(cwd, order.file).text : order.goal)?.trim();
+  goal &&= mask(goal);
   const given: Given = {
     title: '',
     inputs: {},
@@ -49,7 +51,7 @@ export async function readOrder(order: Order, setting: Setting): Promise<Given> 
       throw new UsageError(`${flow.name} needs commits: dark-factory run --workflow ${flow.name} --range main..HEAD`);
     const { candidate, log } = await (await import('./range.ts')).readRange(repository, range);
     given.candidate = candidate;
-    given.inputs.range = order.range && goal ? `${goal}\n\n${log}` : log;
+    given.inputs.range = mask(order.range && goal ? `${goal}\n\n${log}` : log);
     goal ??= range;
   } else if (order.range) throw new UsageError(`${flow.name} takes no range. Add --workflow audit-only.`);
 
@@ -59,7 +61,7 @@ export async function readOrder(order: Order, setting: Setting): Promise<Given> 
     const { text, title, taskFile } = await (await import('./task-list.ts')).readTaskOrder(order, setting);
     Object.assign(given, { taskFile, onlyTask: order.task });
     given.inputs.tasks = text;
-    goal ||= title;
+    goal ||= mask(title);
   } else if (takes('tasks') && goal) given.inputs.tasks = (await import('../../artifacts/tasks.ts')).goalAsTasks(goal);
 
   const usesGoal = stepsWithin(flow).some(({ reads, kind }) => reads.includes('goal') || kind === 'persona');
