@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { listFolder, readJson, writeWhole } from '../system/files.ts';
+import { mask } from '../system/mask.ts';
 import type { Decision } from '../workflow/flow.ts';
 
 /** How other processes reach a run's one writer. */
@@ -16,7 +17,7 @@ export function post(runFolder: string, message: Message): string {
   // A second answer to a question replaces the first, if that is still unread.
   const name = message.kind === 'decision' ? message.request : `${Date.now()}-${randomUUID()}`;
   const path = join(mailFolder(runFolder), `${name}.json`);
-  writeWhole(path, JSON.stringify(message));
+  writeWhole(path, JSON.stringify('why' in message && message.why ? { ...message, why: mask(message.why) } : message));
   return path;
 }
 

@@ -78,7 +78,7 @@ describe('a change that passes only with its own judge', () => {
     expect(run.stderr).toMatch(/The base is red. These already fail: nothing is broken.*architect: attempt 1/s);
     expect(project.seen('architect--1', 'checks.md')).toMatch(/must pass too:\s+```\nnothing is broken/);
     expect(project.read(run.waiting[0].path)).toMatch(
-      /cannot land until.*1 failed test: nothing is broken.*-if \[ -e broken \]/s,
+      /cannot land without.*1 failed test: nothing is broken.*-if \[ -e broken \]/s,
     );
   });
 

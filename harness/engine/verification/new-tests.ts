@@ -54,10 +54,7 @@ async function runOnBase({ rig, difference }: Inquiry): Promise<CommandResult[]>
   const commit = await difference.withBaseCode();
   const files = await rig.filesOf(commit);
   const keep = difference.testFiles.filter((path) => files.has(path));
-  const edits =
-    keep.length > 0
-      ? (narrowTo as (...all: unknown[]) => ReturnType<typeof narrowTo>)(files, keep, rig.verify, isNewIn(difference))
-      : undefined;
+  const edits = keep.length > 0 ? narrowTo(files, keep, rig.verify, isNewIn(difference)) : undefined;
   return rig.run({ name: 'new-tests', commit, dependencies: difference.to, edits, commands: rig.testCommands });
 }
 

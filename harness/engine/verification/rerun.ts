@@ -12,9 +12,7 @@ export async function rerunNewTests(difference: Difference): Promise<CommandResu
   const { rig, candidate, to } = difference;
   const keep = difference.testFiles.filter((path) => candidate.has(path));
   const isKept = isNewIn(difference);
-  const edits =
-    keep.length > 0 &&
-    (narrowTo as (...all: unknown[]) => ReturnType<typeof narrowTo>)(candidate, keep, rig.verify, isKept);
+  const edits = keep.length > 0 && narrowTo(candidate, keep, rig.verify, isKept);
   const commands = rig.testCommands.filter((command) => command.includes('DF_REPORT'));
   if (!edits || commands.length === 0) return undefined;
 
