@@ -6,6 +6,7 @@ import { findRevision } from '../../system/repository.ts';
 import { sha256 } from '../../system/text.ts';
 import { CHECKS_PART, SANDBOX_PART } from '../line/bundle.ts';
 import type { Run } from '../run.ts';
+import { shareCaches } from '../sandbox/cache-layers.ts';
 import type { CommandResult } from '../verification.ts';
 import { rewrittenBy } from './rewritten.ts';
 import type { Rig } from './rig.ts';
@@ -79,8 +80,9 @@ export async function resultsOf(run: Run, commit: string, withRig: <T>(use: (rig
     const { setup } = rig.checkout.notes;
     rig.site.notice('running the checks on the base');
     const commands = await rig.run({ name: 'base', commit, dependencies: commit });
-    // The base's own code is trusted with its dependencies.
+    // The base's own code is trusted with its dependencies and caches.
     rig.checkout.note({ setup });
+    await shareCaches(rig.site, rig.checkout, commit);
     return rememberResults(run, tree, commands, {
       touched: rig.guard.touched,
       rewritten: await rewrittenBy(commands, rig, commit),

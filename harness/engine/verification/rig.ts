@@ -4,6 +4,7 @@ import type { Edits } from '../../artifacts/suite/files.ts';
 import type { Checkout } from '../../system/checkout.ts';
 import { ExpectedError } from '../../system/errors.ts';
 import { TreeFiles } from '../../system/tree-files.ts';
+import { setBuildAside } from '../checkouts/build-folder.ts';
 import { prepare } from '../checkouts/prepare.ts';
 import { SetupGuard } from '../checkouts/setup-guard.ts';
 import type { Site } from '../line/site.ts';
@@ -59,7 +60,9 @@ export class Rig {
   }
 
   async run({ name, commit, dependencies, edits, role = 'verify', commands }: Experiment): Promise<CommandResult[]> {
+    const putBack = this.#dependencies === dependencies ? setBuildAside(this.checkout) : undefined;
     const failed = await this.lay(commit, dependencies);
+    putBack?.();
     if (failed)
       throw new ExpectedError(`\`setup\` ${failed.how} when it was run again:\n${failed.output.slice(-1500)}`);
     for (const [path, text] of edits ?? []) this.#edit(join(this.checkout.folder, path), text);
