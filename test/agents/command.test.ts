@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { BUILD, makeProject, review } from '../support/project.ts';
+import { hasSandbox } from '../support/sandbox.ts';
 
 test('agents and commands get only the variables that are allowed', async () => {
   const project = makeProject({ line: { verify: ['env >"$SCRATCH/verify-env"'] } });
@@ -33,5 +34,7 @@ test('a review by the builder’s family is stamped so', async () => {
   project.configure({ agents: { ...agents, forge: { ...agents.forge, family: 'acme' }, skeptic } });
   await project.df('run', 'Goal');
   const stamped = project.entries().filter(({ receipt }) => receipt?.agent?.sameFamily);
-  expect(stamped.map(({ receipt }) => [receipt.step, receipt.confinement])).toEqual([['skeptic', 'none']]);
+  expect(stamped.map(({ receipt }) => [receipt.step, receipt.confinement])).toEqual([
+    ['skeptic', hasSandbox ? 'bubblewrap' : 'none'],
+  ]);
 });

@@ -108,7 +108,8 @@ describe('a refreshed login', () => {
   });
 
   test.each([['resume'], ['doctor', '--offline']])('outlives kill -9, and %s clears the copy away', async (...verb) => {
-    const project = makeProject();
+    // In a sandbox, the agent would die with the engine.
+    const project = makeProject({ line: { sandbox: 'none' } });
     const real = project.write(`${project.home}/.acme/login.json`, login('first', 1));
     const orphan = `echo ~ >"$SCRATCH/home"; ${awaits('go')}; ${saves(login('second', 2))}; touch "$SCRATCH/saved"; sleep 300`;
     const script = `USERS=$SCRATCH; if [ ! -e "$SCRATCH/go" ]; then ${orphan}; fi\n${BUILD}`;

@@ -13,7 +13,7 @@ test('the Skeptic’s process reads the snapshot, and hears no other persona', a
   expect(project.git('show', `${run.branch}:new.txt`)).toBe('round 2');
   expect(model.requests[1].messages.at(-1).content).toContain('round 1');
   expect(JSON.stringify(model.requests)).not.toMatch(/FORGE-WORDS|verdict: CLEARED/);
-  expect(project.git('log', '-1', run.branch)).toContain('skeptic.satisfied by skeptic (qwen, unconfined)');
+  expect(project.git('log', '-1', run.branch)).toContain('skeptic.satisfied by skeptic (qwen, ');
 });
 
 test('an unreachable model parks the run, and never passes', async () => {

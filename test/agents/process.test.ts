@@ -29,8 +29,8 @@ test('one that prints nothing but changes files is alive, and its answer outlast
   });
 });
 
-test('after kill -9, resume ends the agent’s strays first', async () => {
-  const project = makeProject();
+test('after kill -9, resume ends an unconfined agent’s strays first', async () => {
+  const project = makeProject({ line: { sandbox: 'none' } });
   const pidFile = `${project.home}/pid`;
   project.play('forge', `[ -e "$SCRATCH/pid" ] && exit 127\n${stray('$SCRATCH/pid')}; sleep 300`);
   const running = project.df('run', 'Goal');

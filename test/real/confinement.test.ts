@@ -63,6 +63,18 @@ test.skipIf(!hasSandbox).for(Object.keys(AGENTS))(
   },
 );
 
+test.skipIf(!hasSandbox)('Claude Code gets a key from an apiKeyHelper that reads what the sandbox hides', async () => {
+  const { url, requests } = await startModel(({ turn }) =>
+    turn === 0 ? calls(AGENTS['claude-code'].shell(BUILD)) : says('Done.'),
+  );
+  const project = projectWith({ use: 'claude-code' }, url);
+  const settings = { apiKeyHelper: 'cat ~/.password-store/model', env: { ANTHROPIC_BASE_URL: url } };
+  project.write(`${project.home}/.claude/settings.json`, JSON.stringify(settings));
+  project.write(`${project.home}/.password-store/model`, 'from-the-vault\n');
+  expect((await project.json('run', 'Goal')).state).toBe('done');
+  expect(JSON.stringify(requests.at(-1).headers)).toContain('from-the-vault');
+});
+
 test('Codex keeps its own sandbox under `sandbox: none`', async () => {
   const { settings, shell } = AGENTS.codex;
   const { url } = await startModel(({ turn }) =>

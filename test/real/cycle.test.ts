@@ -39,7 +39,11 @@ test.for(Object.keys(AGENTS))('%s plays a whole cycle, and reviewers start fresh
   project.write(`${home}/forge.sh`, FORGE);
   // A toolchain that finds its files through the home, and fills a cache there.
   project.write(`${home}/.cargo/version`, 'compiled\n');
-  writeProgram(project, `${home}/.cargo/bin/my-compiler`, 'touch ~/.cargo/cache && cat ~/.cargo/version');
+  writeProgram(
+    project,
+    `${home}/.cargo/bin/my-compiler`,
+    `touch "\${CARGO_HOME:-$HOME/.cargo}/cache" && cat ~/.cargo/version`,
+  );
   env.PATH += `:${home}/.cargo/bin`;
 
   const standing = await project.json('run', 'Add a file for @someone, as in @app.txt');

@@ -7,6 +7,8 @@ const TOKEN_NAME = /(token|secret|access|refresh|jwt)$/i;
 const TOKEN_FILE = /token|credential|auth|login/i;
 // No space, quote or bracket, and none of the starts by which a CLI reads a value as a command or a variable.
 const TOKEN = /^(?![!$]|.*:\/\/)[\w.~+/=|:;,*@%!$-]+$/;
+// A file of NAME=value lines may be run by a shell.
+const SHELL_SYNTAX = /[;|$]/;
 const RANDOM = /^(?![~/.]).*(?=[a-z]*\d)[a-z\d]{16}/i;
 const DATE = /^\d[\d\sTZ:.+-]*$/;
 const SETTING = /^(\s*(?:export\s+)?["']?([^\s="']+?)["']?\s*(?:=|:\s)\s*["']?)([^"'\r]*)(["']?,?\s*)$/;
@@ -37,7 +39,9 @@ function mergedLines(before: string, after: string): string {
     const [, start, name = '', value, end] = SETTING.exec(line) ?? [];
     const at = start ? offered.findIndex((setting) => setting?.[1] === start) : -1;
     const next = at < 0 ? undefined : offered.splice(at, 1)[0]?.[3];
-    return mayBecome(name, value, next) ? `${start}${next}${end}` : line;
+    return next !== undefined && mayBecome(name, value, next) && !SHELL_SYNTAX.test(next)
+      ? `${start}${next}${end}`
+      : line;
   };
   return before.split('\n').map(withValue).join('\n');
 }
@@ -54,9 +58,10 @@ export function withTokensOf(base: Buffer, next: Buffer, fileName: string): Buff
     );
   }
   const word = before.trim();
-  const isBareToken = TOKEN.test(word) && !/=[^=]/.test(word) && (TOKEN_FILE.test(fileName) || looksRandom(word));
-  if (!isBareToken) return Buffer.from(mergedLines(before, after));
-  return TOKEN.test(after.trim()) ? Buffer.from(before.replace(word, () => after.trim())) : base;
+  const isBare = (text: string) => TOKEN.test(text) && !/=[^=]|[;$]/.test(text);
+  if (!isBare(word) || !(TOKEN_FILE.test(fileName) || looksRandom(word)))
+    return Buffer.from(mergedLines(before, after));
+  return isBare(after.trim()) ? Buffer.from(before.replace(word, () => after.trim())) : base;
 }
 
 /** The values in a login or settings file that no log may show. */

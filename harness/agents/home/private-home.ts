@@ -43,24 +43,25 @@ export function inPrivateHome<Call extends Housed, Result>(
     makeFolder(dirname(join(home, path)));
     return join(home, path);
   };
+  const isConfined = Boolean(call.confinement);
   const isProcess = agent.use !== 'openai-compatible';
-  const furnishings = isProcess
-    ? furnishingsFor(agent, { ...call, home, isConfined: Boolean(call.confinement) })
-    : undefined;
+  const furnishings = isProcess ? furnishingsFor(agent, { ...call, home, isConfined }) : undefined;
   const { env = {}, files = {}, logins = [], readable = [], keyCommand } = furnishings ?? {};
 
   // A login shell resets PATH, and counts on the user's profile to mend it.
   const profile = call.env.PATH && `export PATH=${shellWord(call.env.PATH)}\n`;
   const written = { '.gitconfig': GIT_IDENTITY, '.profile': profile, '.zprofile': profile, ...files };
   for (const [path, text] of Object.entries(written)) if (text) writeFileSync(place(path), text, { mode: 0o600 });
-  const linked = [...toolchains(), ...(isProcess && process.platform === 'darwin' ? KEYCHAIN : [])];
+  const linked = [...toolchains(isConfined), ...(isProcess && process.platform === 'darwin' ? KEYCHAIN : [])];
   const isLinked = (path: string) => linked.some((link) => isWithin(path, link));
   const copied = [...new Set(logins)].filter((path) => !isLinked(path));
   const agreed = join(call.scratch, 'agreed-logins');
   const copies = copied.flatMap((path) => copyLogin(path, home, agreed));
   linkInto(home, linked);
 
-  const inherited = Object.entries(call.env).filter(([name]) => !LEADS_BACK.test(name));
+  // In a sandbox, this one names the checkout's private caches.
+  const leadsBack = (name: string) => LEADS_BACK.test(name) && !(isConfined && name === 'XDG_CACHE_HOME');
+  const inherited = Object.entries(call.env).filter(([name]) => !leadsBack(name));
   const housed = {
     ...call,
     env: { ...Object.fromEntries(inherited), ...env, HOME: home },

@@ -4,11 +4,14 @@ import { join } from 'node:path';
 import type { AcpAgent, CommandAgent } from '../agent.ts';
 import type { AgentCall } from '../call.ts';
 import { isInstructionFile } from '../instructions.ts';
+import { presetsOf } from '../presets/index.ts';
 
 const PATH_IN_HOME = /(?:(?<=^|[\s=;&|<>(`])(~)|\$HOME\b|\$\{HOME\})(?=("?\/"?[^\s"'`;&|<>()$*]+))/g;
 
 /** An agent's `run` line as bash is to get it. What it names in the user's home is still found there. */
-export function runLineOf({ run, model }: CommandAgent | AcpAgent, call: AgentCall) {
+export function runLineOf(agent: CommandAgent | AcpAgent, call: AgentCall) {
+  const nested = call.confinement ? presetsOf(agent) : [];
+  const run = nested.reduce((text, preset) => preset.withoutOwnSandbox?.(text) ?? text, agent.run);
   const line = run.replace(PATH_IN_HOME, (spelling, tilde: string | undefined, rest: string) => {
     if (!isOnlyInRealHome(rest.replaceAll('"', ''), call.env.HOME as string)) return spelling;
     return tilde ? '"$DF_USER_HOME"' : '$DF_USER_HOME';
@@ -16,7 +19,7 @@ export function runLineOf({ run, model }: CommandAgent | AcpAgent, call: AgentCa
   const env = {
     ...call.env,
     ...(line !== run && { DF_USER_HOME: homedir() }),
-    DF_MODEL: model ?? '',
+    DF_MODEL: agent.model ?? '',
     DF_BUDGET_USD: String(Number(Math.max(0, call.usdLeft).toFixed(4))),
   };
   return { line, env };

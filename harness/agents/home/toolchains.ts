@@ -5,6 +5,10 @@ import { inRealHome } from './real-home.ts';
 
 const under = (folder: string, names: string) => names.split(/\s+/).map((name) => `${folder}${name}`);
 
+const inCaches = (names: string) => ['.cache/', 'Library/Caches/'].flatMap((caches) => under(caches, names));
+
+const DOWNLOADS = inCaches('pip uv pypoetry go-build node yarn pnpm deno mise ccache');
+
 // Compilers, version managers and download caches. No agent reads instructions or memory from any of them.
 const TOOLCHAINS = [
   ...under(
@@ -16,18 +20,17 @@ const TOOLCHAINS = [
   ...under('.local/', 'bin lib pipx state/mise'),
   ...under('.local/share/', 'mise uv pnpm fnm pipx gem virtualenvs'),
   ...under('.config/', 'mise go'),
-  ...['.cache/', 'Library/Caches/'].flatMap((caches) =>
-    under(caches, 'pip uv pypoetry go-build node yarn pnpm deno mise ms-playwright Cypress ccache'),
-  ),
+  ...DOWNLOADS,
+  ...inCaches('ms-playwright Cypress'),
   ...under('Library/', 'Python pnpm Developer'),
 ];
 
 let found: string[] | undefined;
 
-/** The toolchains that this user has, as paths under the home. */
-export function toolchains(): string[] {
+/** The toolchains that this user has, as paths under the home. A sandbox would make download caches read-only, and so useless. */
+export function toolchains(isConfined = false): string[] {
   found ??= TOOLCHAINS.filter((path) => existsSync(inRealHome(path)));
-  return found;
+  return found.filter((path) => !isConfined || !DOWNLOADS.includes(path));
 }
 
 /** Links each of these paths in `home` to the user's own, unless something is there already. */

@@ -8,7 +8,7 @@ import { ownKeys } from './shell-keys.ts';
 export const CODEX_CONFIG = '.codex/config.toml';
 
 const OWN_PROVIDER = 'dark-factory';
-const NO_SANDBOX = 'danger-full-access';
+export const NO_SANDBOX = 'danger-full-access';
 const FOR_MODEL = ['model', 'model_reasoning_effort', 'model_context_window'];
 const FOR_PROVIDER = ['model_provider', 'openai_base_url', 'chatgpt_base_url', 'forced_chatgpt_workspace_id'];
 const FEATURES_OFF = `plugins remote_plugin apps hooks memories api_key_model_discovery daemon_auto_start daemon_updates

@@ -1,5 +1,5 @@
 import { parseObject, userJson } from '../home/real-home.ts';
-import { CODEX_CONFIG, codexConfig, usersConfig } from './codex-config.ts';
+import { CODEX_CONFIG, codexConfig, NO_SANDBOX, usersConfig } from './codex-config.ts';
 import type { Preset, Tokens } from './preset.ts';
 
 const LOGIN = '.codex/auth.json';
@@ -43,9 +43,15 @@ export const codex: Preset<Event> = {
   },
 
   furnish: (settings, places) => ({
-    env: { CODEX_API_KEY: settings.key && settings.env[settings.key], NO_BROWSER: '1' },
+    env: {
+      CODEX_API_KEY: settings.key && settings.env[settings.key],
+      NO_BROWSER: '1',
+      // Its ACP adapter sets the sandbox by this, whatever the file says.
+      INITIAL_AGENT_MODE: places.isConfined ? 'agent-full-access' : undefined,
+    },
     files: { [CODEX_CONFIG]: codexConfig(settings, places) },
   }),
+  withoutOwnSandbox: (line) => line.replace(/(?<=\s(?:--sandbox|-s)[ =]["']?)workspace-write\b/g, NO_SANDBOX),
   subcommand: ['exec'],
   flags: ({ model }) => ({ '--json': true, '--ignore-rules': true, '--skip-git-repo-check': true, '--model': model }),
 

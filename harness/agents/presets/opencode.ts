@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { parseObject, userText } from '../home/real-home.ts';
 import {
   keyOf,
@@ -58,13 +59,18 @@ export const opencode: Preset<Event> = {
 
   furnish(settings, { home }) {
     const { env, files } = unsetInShells(ownKeys(settings, [keyOf(settings)]), 'OPENCODE', home);
+    const models = userText(MODEL_LIST);
     const config = opencodeConfig(settings);
     return {
-      env: { ...env, ...Object.fromEntries(OFF.map((feature) => [`OPENCODE_DISABLE_${feature}`, '1'])) },
+      env: {
+        ...env,
+        OPENCODE_MODELS_PATH: models && join(home, MODEL_LIST),
+        ...Object.fromEntries(OFF.map((feature) => [`OPENCODE_DISABLE_${feature}`, '1'])),
+      },
       files: {
         ...files,
         [OPENCODE_CONFIG]: config,
-        [MODEL_LIST]: userText(MODEL_LIST),
+        [MODEL_LIST]: models,
         // In each new home it would download a library for plug-ins, of which there are none.
         '.config/opencode/.npmrc': 'offline=true\n',
       },

@@ -80,6 +80,8 @@ export interface Preset<Event = never> {
     readable?: string[];
     keyCommand?: KeyCommand;
   };
+  /** A `run` line that starts it, with its own sandbox off, for when the engine's is on. */
+  withoutOwnSandbox?(line: string): string;
   /** The words before any flag. */
   subcommand: string[];
   /** The flags that it must take, and their values. `true` is a flag alone, and an undefined one is left out. */

@@ -2,13 +2,24 @@ import { existsSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { execa } from 'execa';
 import type { Checkout } from '../../system/checkout.ts';
+import { remove } from '../../system/files.ts';
 import { keptStamp } from '../checkouts/kept-stamp.ts';
+import type { Line } from '../line/folders.ts';
+import { layersOf } from '../sandbox/cache-layers.ts';
 
 /**
  * Lends a warm checkout to an agent that may not edit. A reset undoes all that it does, except in what stays between
  * uses, where it could leave instructions or a doctored dependency for the next reviewer. That is undone here.
  */
-export async function leavingNothing<T>(checkout: Checkout, work: () => Promise<T>): Promise<T> {
+export async function leavingNothing<T>(line: Line, checkout: Checkout, work: () => Promise<T>): Promise<T> {
+  try {
+    return await guardingKept(checkout, work);
+  } finally {
+    remove(layersOf(line, checkout.home).own);
+  }
+}
+
+async function guardingKept<T>(checkout: Checkout, work: () => Promise<T>): Promise<T> {
   const { setup, kept } = checkout.notes;
   if (kept.length === 0) return work();
   const before = keptStamp(checkout);

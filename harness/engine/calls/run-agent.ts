@@ -34,7 +34,7 @@ export async function runAgent(turn: Turn, agent: Called, checkout: Checkout, gi
   let result: AgentResult | undefined;
   try {
     const work = () => callWithinLimits(agent, call, meter);
-    result = await (call.edits ? work() : leavingNothing(checkout, work));
+    result = await (call.edits ? work() : leavingNothing(run.line, checkout, work));
   } finally {
     await meter.close(result?.trouble?.kind);
     for (const folder of [call.inputs, call.scratch]) remove(folder);
