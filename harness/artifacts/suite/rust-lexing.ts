@@ -56,6 +56,7 @@ export interface RustItem {
 
 const DECLARATION =
   /^(?:pub\b\s*(?:\([^)]*\))?\s*)?(?:(?:default|const|async|unsafe|extern(?:\s*"[^"]*")?)\s+)*(fn|mod|impl|trait|struct|enum|union|use|const|static|type|crate|macro_rules)\b!?\s*(?:mut\s+)?(?:r#)?(\w*)/;
+const DEEPEST = 16;
 const ENDS_AT_SEMICOLON = ['use', 'const', 'static', 'type'];
 
 function skipSpace(masked: string, from: number): number {
@@ -64,7 +65,7 @@ function skipSpace(masked: string, from: number): number {
   return at;
 }
 
-function itemAt(text: string, masked: string, start: number, limit: number): RustItem {
+function itemAt(text: string, masked: string, start: number, limit: number, depth: number): RustItem {
   const attributes: string[] = [];
   let at = start;
   for (let mark = attributeAt(masked, at); mark; mark = attributeAt(masked, at)) {
@@ -83,17 +84,17 @@ function itemAt(text: string, masked: string, start: number, limit: number): Rus
   }
   const header = text.slice(from, at).replace(/\s+/g, ' ').trim();
   const body = masked[at] === '{' ? { open: at, close: matchingBrace(masked, at) } : undefined;
-  const holdsItems = body && ['mod', 'impl', 'trait'].includes(keyword);
-  const children = holdsItems ? itemsBetween(text, masked, body.open + 1, body.close) : [];
+  const holdsItems = body && depth < DEEPEST && ['mod', 'impl', 'trait'].includes(keyword);
+  const children = holdsItems ? itemsBetween(text, masked, body.open + 1, body.close, depth + 1) : [];
   return { start, end: Math.min((body?.close ?? at) + 1, limit), attributes, header, keyword, name, body, children };
 }
 
 const attributeAt = (masked: string, at: number) => /^#\s*!?\s*\[/.exec(masked.slice(at, at + 40))?.[0];
 
-function itemsBetween(text: string, masked: string, from: number, limit: number): RustItem[] {
+function itemsBetween(text: string, masked: string, from: number, limit: number, depth = 0): RustItem[] {
   const items: RustItem[] = [];
   for (let at = skipSpace(masked, from); at < limit; ) {
-    const item = itemAt(text, masked, at, limit);
+    const item = itemAt(text, masked, at, limit, depth);
     items.push(item);
     at = skipSpace(masked, item.end);
   }

@@ -93,13 +93,13 @@ export const soundsLikeCheck = hasWord(
 
 export const soundsLikeAnswers = hasWord(/^(expected|expectations|goldens?|baselines?)$/);
 export const soundsLikeLimits = hasWord(
-  /^(want(ed)?|thresholds?|budgets?|snapshots?|cases|vectors|coverage|min(imum)?)$/,
+  /^(want(ed)?|thresholds?|budgets?|snapshots?|cases|vectors|coverage|minimums?)$/,
 );
 
 export const soundsLikeHelper = hasWord(/^(helpers?|assert(s|ions?)?|matchers|utils?|common|support|harness|checks?)$/);
 
 export const isInProductFolder = anyOf(
-  /^((packages|apps|crates)\/[^/]+\/)?(lib|app|bin|cmd|pkg|internal|public|static|assets|locales)\/|(^|\/)src\//,
+  /^((packages|apps|crates)\/[^/]+\/)?(lib|app|bin|cmd|pkg|internal|public|static|assets|locales|dist)\/|(^|\/)src\//,
 );
 
 export const isInToolFolder = anyOf(

@@ -45,7 +45,7 @@ export function surveyOf(change: Change) {
 
   /** The scripts, and the tools that they import in turn. */
   const loaders = memoized(() => {
-    const all = new Set([...scripts, ...given].filter((path) => languageOf(path) !== 'shell'));
+    const all = new Set([...scripts, ...given].filter((path) => (languageOf(path) ?? 'shell') !== 'shell'));
     for (const from of all) for (const tool of tools('')) if (imports(from, base.read(from), tool)) all.add(tool);
     return [...all];
   });

@@ -24,17 +24,26 @@ export type Kind = 'test' | 'support' | 'runner';
 const SEARCHED = 1500;
 const SPEC_FOLDER = /(^|\/)specs?(?=\/)/g;
 
+/** Nothing ships a file with such a name, which spares most changes a search. */
+const mayBeProduct = (path: string) =>
+  !isLoadedByTools(path) && !/\.(test|spec)\.|_test\.go$|(^|\/)tests?\/(.*\/)?test_/.test(path);
+
 /** A product that names one of these is a tool that reads other projects' files. */
 const isReadByTools = (path: string) =>
   /(^|\/)(\.(?!env(\.(?!test)[^/]*)?$)[^/]*|[jt]sconfig[^/]*\.json)$|(^|\/)__(mocks|snapshots)__\//.test(path);
 
-function nearest(paths: readonly string[], to: string): readonly string[] {
-  if (paths.length <= SEARCHED) return paths;
-  const near = new Set<string>();
-  for (const folder of foldersAbove(to)) {
-    for (const path of paths) if (near.size < SEARCHED && isUnder(path, folder)) near.add(path);
-  }
-  return [...near];
+/** For a path, the nearest of `paths`, which are listed only if asked for. */
+function nearestOf(list: () => readonly string[]): (path: string) => readonly string[] {
+  const all = memoized(list);
+  const around = memoized((folder) => {
+    if (all('').length <= SEARCHED) return all('');
+    const near = new Set<string>();
+    for (const above of foldersAbove(`${folder}/`)) {
+      for (const path of all('')) if (near.size < SEARCHED && isUnder(path, above)) near.add(path);
+    }
+    return [...near];
+  });
+  return (path) => around(folderOf(path));
 }
 
 export type Tree = ReturnType<typeof treeOf>;
@@ -45,8 +54,8 @@ export function treeOf(files: Files, among: readonly string[]) {
   const isPackage = (folder: string) => folder === '' || MANIFESTS.some((name) => files.has(joined(folder, name)));
   const holdsTests = memoized((folder) => files.paths.some((path) => isUnder(path, folder) && isTestFile(path)));
   const entryPoints = memoized((folder) => entryPointsIn(files, folder));
-  const sources = memoized((language) => among.filter((path) => languageOf(path) === language && files.has(path)));
-  const allSources = memoized(() => among.filter((path) => languageOf(path) && files.has(path)));
+  const sources = (isWanted: (path: string) => unknown) =>
+    nearestOf(() => among.filter((path) => languageOf(path) && files.has(path) && isWanted(path)));
 
   /** A `spec` folder with no tests in it holds specifications. */
   function isAmongTests(path: string): boolean {
@@ -68,9 +77,15 @@ export function treeOf(files: Files, among: readonly string[]) {
   const isEntryPoint = (path: string) => foldersAbove(path).some((folder) => entryPoints(folder).includes(path));
   const isPlainProduct = (path: string) =>
     !byConvention(path) && !isAside(path) && (path.includes('/') || !looksLikeCheck(path));
-  /** Nothing ships a file with such a name, which spares most changes a search. */
-  const mayBeProduct = (path: string) =>
-    !isLoadedByTools(path) && !/\.(test|spec)\.|_test\.go$|(^|\/)tests?\/(.*\/)?test_/.test(path);
+  const isTest = (path: string) =>
+    ['test', 'support'].includes(byConvention(path) ?? '') || path.endsWith('conftest.py');
+  const testText = memoized((path) => (path.endsWith('.rs') && !isTest(path) ? rustTestsOnly(read(path)) : read(path)));
+  const productNear = sources(isPlainProduct);
+  const testsNear = sources((path) => (isTest(path) || path.endsWith('.rs')) && languageOf(path) !== 'shell');
+  /** Sources of any language may open data, which has none. */
+  const usersNear = memoized((language) =>
+    sources((path) => (!language || languageOf(path) === language) && mayBeProduct(path) && !isAside(path)),
+  );
 
   /** Whether the product imports or opens it, directly or through others. `isJudges` names scripts that are not the product. */
   function isShipped(path: string, isJudges: (path: string) => boolean): boolean {
@@ -80,9 +95,8 @@ export function treeOf(files: Files, among: readonly string[]) {
       if (isEntryPoint(used)) return true;
       const language = languageOf(used);
       const uses = language ? imports : namesFile;
-      const users = nearest((language ? sources(language) : allSources('')).filter(mayBeProduct), used);
-      for (const user of users) {
-        if (reached.has(user) || isJudges(user) || isAside(user) || !uses(user, productText(user), used)) continue;
+      for (const user of usersNear(language ?? '')(used)) {
+        if (reached.has(user) || isJudges(user) || !uses(user, productText(user), used)) continue;
         if (user.endsWith('.rs') && isRustTestModule(user, read)) continue;
         if (isPlainProduct(user)) return true;
         if (reached.size < 50) reached.add(user);
@@ -96,25 +110,13 @@ export function treeOf(files: Files, among: readonly string[]) {
     byConvention,
     isShipped,
     isEntryPoint,
-    hasProduct: () => files.paths.some((path) => languageOf(path) && isPlainProduct(path)),
+    hasProduct: () => productNear('').length > 0,
     productMayRead: (path: string, isJudges: (path: string) => boolean) =>
-      nearest(allSources('').filter(isPlainProduct), path).some(
-        (user) => !isJudges(user) && mayRead(user, productText(user), path, 'any string'),
-      ),
+      productNear(path).some((user) => !isJudges(user) && mayRead(user, productText(user), path, 'any string')),
     /** Shell suites do not count: what they search is most often the product. */
-    testsMayRead(path: string, scripts: string[]): boolean {
-      const isTest = (one: string) =>
-        ['test', 'support'].includes(byConvention(one) ?? '') || one.endsWith('conftest.py');
-      const tests = nearest(
-        allSources('').filter((one) => isTest(one) || one.endsWith('.rs')),
-        path,
-      );
-      const testText = (one: string) => (one.endsWith('.rs') && !isTest(one) ? rustTestsOnly(read(one)) : read(one));
-      return [...scripts, ...tests].some(
-        (user) =>
-          (languageOf(user) ?? 'shell') !== 'shell' &&
-          (languageOf(path) ? imports : mayRead)(user, testText(user), path),
-      );
-    },
+    testsMayRead: (path: string, scripts: string[]) =>
+      [...scripts, ...testsNear(path)].some((user) =>
+        (languageOf(path) ? imports : mayRead)(user, testText(user), path),
+      ),
   };
 }

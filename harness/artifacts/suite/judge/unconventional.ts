@@ -15,10 +15,7 @@ import type { Survey } from './survey.ts';
 
 const TEST_SIGNS: Record<string, RegExp[]> = {
   script: [/^(await )?(test|it|describe|suite)(\.\w+)?\(\s*['"`]/m],
-  python: [
-    /^(import|from) (pytest|unittest)\b|^[ \t]+assert /m,
-    /^(async )?def test_|^class \w+\(.*TestCase\):|^class Test/m,
-  ],
+  python: [/^(import|from) (pytest|unittest)\b|^[ \t]+assert /m, /^[ \t]*(async )?def test_/m],
 };
 const TEST_LIBRARY = /['"](node:test|vitest|@jest\/globals|chai|testing)['"]|^(import|from) (pytest|unittest)\b/m;
 const ASSERTS = /['"](node:)?assert(\/strict)?['"]|^[ \t]+assert |\bexpect\(|AssertionError/m;

@@ -14,7 +14,7 @@ function blocksOf(text: string): string[][] {
 /** Takes the names of some sources, and of their objects, out of a build file's text. */
 export function withoutSources(text: string, sources: string[]): string {
   const stems = new Set(sources.map((path) => withoutExtension(nameOf(path))));
-  return text.replace(/[ \t]*[\w./$()-]+\.(c|cc|cpp|cxx|h|hpp|o)\b/g, (word) =>
+  return text.replace(/(?<![ \t])[ \t]*(?<![\w./$()-])[\w./$()-]+\.(c|cc|cpp|cxx|h|hpp|o)\b/g, (word) =>
     stems.has(withoutExtension(nameOf(word.trim()))) ? '' : word,
   );
 }

@@ -44,22 +44,24 @@ function merged(own: Part | undefined, other: Part | undefined): Part | undefine
   return inner.parts.length > 0 ? { ...other, inner } : undefined;
 }
 
+/** `own`, with each other key after the one that it follows in `others`. What came last stays last, as a file's tests do. */
+function interleaved(own: string[], others: string[]): string[] {
+  const followers = new Map(own.map((key): [string, string[]] => [key, []]));
+  const last = others.findLastIndex((key) => followers.has(key));
+  const first: string[] = [];
+  let group = first;
+  for (const key of others.slice(0, last + 1)) {
+    if (!followers.has(key)) group.push(key);
+    group = followers.get(key) ?? group;
+  }
+  return [...first, ...[...followers].flat(2), ...others.slice(last + 1)];
+}
+
 /** The code's parts of `code`, as they are written there, with the judge's parts of `judge`. */
 export function spliced(code: Parts, judge: Parts): Parts {
   const own = byKey(code.parts);
   const others = byKey(judge.parts);
-  const order = [...own.keys()];
-  let after = -1;
-  for (const [at, key] of [...others.keys()].entries()) {
-    if (own.has(key)) after = order.indexOf(key);
-    else {
-      // What came last stays last, as a file's tests do.
-      const isAtEnd = [...others.keys()].slice(at).every((later) => !own.has(later));
-      after = isAtEnd ? order.length : after + 1;
-      order.splice(after, 0, key);
-    }
-  }
-
+  const order = interleaved([...own.keys()], [...others.keys()]);
   const parts = order.flatMap((key) => merged(own.get(key), others.get(key)) ?? []);
   const [first] = parts;
   const margin = /^\s*/.exec((code.parts[0] ?? judge.parts[0])?.lead ?? '')?.[0];

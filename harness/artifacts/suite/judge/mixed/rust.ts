@@ -6,7 +6,7 @@ const mayHoldTests = (text: string) => /#[\s!]*\[[^\]]*(test|quickcheck)|macro_r
 export const rustKeyOf = ({ keyword, name, header, attributes }: RustItem) =>
   name && keyword !== 'use' && keyword !== 'impl'
     ? `${keyword} ${name}`
-    : header.replace(/<.*?>+| where .*/g, '') || attributes.join();
+    : header.slice(0, 500).replace(/<.*?>+| where .*/g, '') || attributes.join();
 
 /** It decides whether the file's tests are compiled, or what their assertions mean. */
 const governsTests = ({ keyword, name, header, attributes }: RustItem) =>
