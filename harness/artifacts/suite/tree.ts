@@ -16,6 +16,9 @@ export function joinPath(folder: string, relative: string): string {
 /** `a/b/c` gives itself, `b/c` and `c`. */
 export const tailsOf = (path: string) => path.split('/').map((_, index, parts) => parts.slice(index).join('/'));
 
+/** `a/b/c` gives `a`, `a/b` and itself. */
+export const headsOf = (path: string) => path.split('/').map((_, index, parts) => parts.slice(0, index + 1).join('/'));
+
 /** Files, with indexes that are built when first asked for. */
 export class Tree {
   readonly files: Files;

@@ -52,10 +52,15 @@ test('Go: reports each test and each package that did not build', () => {
   expect(run.results()).toEqual(['passed m TestA', 'skipped m TestB', 'failed m TestC/x#01', 'failed m/broken']);
 });
 
-test('Cargo: reports unit tests and doc tests', () => {
+test('Cargo: reports unit tests and doc tests, each under its binary', () => {
   const output = [
+    '     Running unittests src/lib.rs (target/debug/deps/calc-0f3a)',
     'test a::b ... ok',
     'test c ... ignored, slow',
+    '     Running tests/it.rs (target/debug/deps/it-77b1)',
+    'test a::b ... a child process speaks',
+    'FAILED',
+    '   Doc-tests calc',
     'test src/lib.rs - one (line 3) ... FAILED',
     'test result: FAILED. 1 passed; 1 failed; 1 ignored',
   ];
@@ -63,7 +68,12 @@ test('Cargo: reports unit tests and doc tests', () => {
   const repo = repoWith({ 'Cargo.toml': '' });
   const run = runVerify(repo, detectProject(repo).verify[0]);
   expect(run.status).toBe(101);
-  expect(run.results()).toEqual(['passed a::b', 'skipped c', 'failed src/lib.rs - one']);
+  expect(run.results()).toEqual([
+    'passed calc src/lib.rs > a::b',
+    'skipped calc src/lib.rs > c',
+    'failed tests/it.rs > a::b',
+    'failed doc-tests > src/lib.rs - one',
+  ]);
 });
 
 test.each([

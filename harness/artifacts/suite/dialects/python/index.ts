@@ -1,4 +1,4 @@
-import { folderOf, joinPath, stemOf, tailsOf } from '../../tree.ts';
+import { folderOf, headsOf, joinPath, stemOf, tailsOf } from '../../tree.ts';
 import type { Dialect } from '../dialect.ts';
 import { pythonHelper } from './helper.ts';
 import { pythonTests } from './tests.ts';
@@ -10,7 +10,6 @@ const UNSEEN =
 
 /** Any folder may be on the import path, so a module answers to every tail of its own path. */
 const modulesOf = (path: string) => (path.endsWith('.py') ? tailsOf(path.replace(/(\/__init__)?\.py$/, '')) : []);
-const headsOf = (path: string) => path.split('/').map((_, index, parts) => parts.slice(0, index + 1).join('/'));
 
 export const python: Dialect = {
   extension: /\.py$/,
