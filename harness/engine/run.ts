@@ -1,10 +1,10 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { recoverLeftHomes } from '../agents/home/left-homes.ts';
 import { Blobs } from '../ledger/blobs.ts';
 import { readLedger } from '../ledger/read.ts';
 import { LedgerWriter } from '../ledger/write.ts';
 import { ExpectedError } from '../system/errors.ts';
-import { makeFolder } from '../system/files.ts';
+import { makeFolder, writeWhole } from '../system/files.ts';
 import { tryLock } from '../system/lock.ts';
 import { endAllOrphans, ownGroups } from '../system/process-group.ts';
 import type { Repository } from '../system/repository.ts';
@@ -17,7 +17,7 @@ import { CheckoutPool } from './checkouts/pool.ts';
 import { Bundle } from './line/bundle.ts';
 import type { Line } from './line/folders.ts';
 import type { Site } from './line/site.ts';
-import { handoverNotice, keyStoreOf } from './proof/signing.ts';
+import { handoverNotice, keyStoreOf, strippedIn } from './proof/signing.ts';
 import { lockFolder } from './runs.ts';
 import { keepLineSecrets } from './secrets/of-line.ts';
 
@@ -61,7 +61,9 @@ export class Run {
 
   /** Begins a ledger in `folder`, which is new and this process's own. */
   static async create(line: Line, folder: string, start: RunStarted, bundle: Bundle, observer: Observer): Promise<Run> {
-    const key = keyStoreOf(line).open();
+    const store = keyStoreOf(line);
+    const key = store.open();
+    if (dirname(folder) === line.runs) writeWhole(store.markPath(folder), '');
     const lock = (await lockRun(folder)) as Lock;
     const ledger = new LedgerWriter(folder, key);
     const first = ledger.append(start);
@@ -80,6 +82,8 @@ export class Run {
       const state = fold(log.entries);
       const bundle = Bundle.fromText(new Blobs(folder).get(state.bundle), state.start.workflow);
       const store = keyStoreOf(line);
+      const stripped = strippedIn(log, store, folder);
+      if (stripped) throw new ExpectedError(stripped);
       const key = store.open();
       const handover = handoverNotice(log, store, key);
       if (handover) observer.notice(handover);

@@ -1,6 +1,6 @@
 import { createPrivateKey, createPublicKey, generateKeyPairSync, randomUUID } from 'node:crypto';
 import { existsSync, linkSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { codeOf, ExpectedError } from '../system/errors.ts';
 import { readText, writeWhole } from '../system/files.ts';
 import { pemOf, publicKeyOf, type SigningKey } from './keys.ts';
@@ -33,6 +33,11 @@ export class KeyStore {
 
   publicPath(id: string): string {
     return join(this.folder, `${id}.pub`);
+  }
+
+  /** Stands for a run that began signed, so that rewriting it whole cannot pass it off as an old, unsigned one. */
+  markPath(runFolder: string): string {
+    return join(this.folder, 'runs', `${basename(dirname(dirname(runFolder)))}-${basename(runFolder)}`);
   }
 
   #read(): SigningKey | undefined {

@@ -7,6 +7,7 @@ import { makeProject } from '../support/project.ts';
 test('verify sees through a ledger that was rewritten whole, and a lost key locks nobody out', async () => {
   const project = makeProject();
   const { branch } = await project.json('run', 'Goal');
+  const tip = project.git('rev-parse', branch);
   const entries = project.entries();
   const folder = project.state('runs/1');
   const store = new KeyStore(project.state('../signing'));
@@ -15,6 +16,12 @@ test('verify sees through a ledger that was rewritten whole, and a lost key lock
 
   rewrite(folder, unsigned(entries));
   expect(await problems()).toContain('not the one that commit');
+
+  rewrite(folder, unsigned(entries.slice(0, 3)));
+  project.git('branch', '--force', branch, 'main');
+  expect(await problems()).toContain('the run that began there was signed');
+  expect((await project.json('resume')).error).toContain('the run that began there was signed');
+  project.git('branch', '--force', branch, tip);
 
   const other = newKey();
   rewrite(folder, [...entries.slice(0, -1), { ...entries.at(-1), signer: other.id }], other);
@@ -28,6 +35,7 @@ test('verify sees through a ledger that was rewritten whole, and a lost key lock
   rewrite(folder, entries, key);
   appendFileSync(project.state('runs/1/ledger.jsonl'), '{"entry":');
   expect(await problems()).toContain('part of a record');
+  project.git('update-ref', '-d', 'refs/notes/dark-factory');
   await project.df('resume');
   expect(await problems()).toBe('');
 
@@ -36,7 +44,7 @@ test('verify sees through a ledger that was rewritten whole, and a lost key lock
   rmSync(store.folder, { recursive: true });
   expect(await problems('--key', saved)).toBe('');
   expect(await project.json('deliver')).toMatchObject({
-    delivered: project.git('rev-parse', branch),
+    delivered: tip,
     stderr: expect.stringContaining(`was signed by the key ${key.id.slice(0, 16)}`),
   });
   expect(await project.json('verify')).toMatchObject({

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { KeyStore } from '../../ledger/key-store.ts';
 import { type PublicKey, shortId } from '../../ledger/keys.ts';
@@ -8,6 +9,14 @@ import type { Line } from '../line/folders.ts';
 export const keyStoreOf = ({ stateRoot }: Pick<Line, 'stateRoot'>) => new KeyStore(join(stateRoot, 'signing'));
 
 export const UNSIGNED = 'This run is unsigned: it was stored by a version that did not sign ledgers.';
+
+/** The complaint, if a run that began signed no longer is. */
+export function strippedIn({ signed }: Log, store: KeyStore, folder: string): string | undefined {
+  const mark = store.markPath(folder);
+  if (signed || !existsSync(mark)) return undefined;
+  const fix = `If you put an older version's run there yourself, delete ${mark}.`;
+  return `The ledger in ${folder} is unsigned, but the run that began there was signed. ${fix}`;
+}
 
 /** What the operator should hear when a run is about to go on under `key`. */
 export function handoverNotice({ signed }: Log, store: KeyStore, key: PublicKey): string | undefined {
