@@ -106,6 +106,15 @@ describe('what the product uses', () => {
     expect(Object.keys(kindsOfAll(base))).toEqual(['a.test.js', 'helpers.js', 'cases.js']);
   });
 
+  test('an example of a test is no test, and a test named as the main file is one', () => {
+    const base = {
+      'a.py': 'import pytest\n"""\ndef test_a(): pass\n"""',
+      'package.json': '{"main":"test.js"}',
+      'test.js': '',
+    };
+    expect(kindsOfAll(base)).toEqual({ 'test.js': 'test' });
+  });
+
   test('a benchmark or a comment does not ship a helper', () => {
     const base = {
       'bench/a.js': "import '../test/helper.js'",

@@ -74,7 +74,10 @@ export function treeOf(files: Files, among: readonly string[]) {
   });
 
   const productText = memoized((path) => (path.endsWith('.rs') ? withoutRustTests(read(path)) : read(path)));
-  const isEntryPoint = (path: string) => foldersAbove(path).some((folder) => entryPoints(folder).includes(path));
+  // `npm init` names any lone script as the package's main file, a test too.
+  const isEntryPoint = (path: string) =>
+    !/^(test|check|verify)s?\.\w+$/.test(path) &&
+    foldersAbove(path).some((folder) => entryPoints(folder).includes(path));
   const isPlainProduct = (path: string) =>
     !byConvention(path) && !isAside(path) && (path.includes('/') || !looksLikeCheck(path));
   const isTest = (path: string) =>
@@ -109,7 +112,6 @@ export function treeOf(files: Files, among: readonly string[]) {
     read,
     byConvention,
     isShipped,
-    isEntryPoint,
     hasProduct: () => productNear('').length > 0,
     productMayRead: (path: string, isJudges: (path: string) => boolean) =>
       productNear(path).some((user) => !isJudges(user) && mayRead(user, productText(user), path, 'any string')),

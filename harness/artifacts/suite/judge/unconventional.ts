@@ -17,12 +17,14 @@ const TEST_SIGNS: Record<string, RegExp[]> = {
   script: [/^(await )?(test|it|describe|suite)(\.\w+)?\(\s*['"`]/m],
   python: [/^(import|from) (pytest|unittest)\b|^[ \t]+assert /m, /^[ \t]*(async )?def test_/m],
 };
+/** Documentation and templates may show tests. */
+const LONG_STRING = /("""|'''|`)[\s\S]*?\1/g;
 const TEST_LIBRARY = /['"](node:test|vitest|@jest\/globals|chai|testing)['"]|^(import|from) (pytest|unittest)\b/m;
 const ASSERTS = /['"](node:)?assert(\/strict)?['"]|^[ \t]+assert |\bexpect\(|AssertionError/m;
 
 /** For tests under a name of the project's own choosing. */
 export const declaresTests = (path: string, text: string) =>
-  TEST_SIGNS[languageOf(path) ?? '']?.every((sign) => sign.test(text)) ?? false;
+  TEST_SIGNS[languageOf(path) ?? '']?.every((sign) => sign.test(text.replace(LONG_STRING, '""'))) ?? false;
 
 const isReadByTests = (path: string, { base, treeFor, checkers }: Survey) =>
   [...new Set([treeFor(path), base])].some((tree) => tree.testsMayRead(path, checkers()));
