@@ -1,4 +1,5 @@
 import { CommanderError } from 'commander';
+import { masked } from '../operations/masked.ts';
 import { EXIT } from '../system/errors.ts';
 import { buildProgram } from './program.ts';
 
@@ -10,6 +11,6 @@ buildProgram()
   .catch((error) => {
     if (!(error instanceof CommanderError)) throw error;
     if (error.exitCode !== 0 && process.argv.includes('--json'))
-      console.log(JSON.stringify({ ok: false, error: error.message }));
+      console.log(JSON.stringify({ ok: false, error: masked(error.message) }));
     process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage;
   });

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { masked } from '../operations/masked.ts';
 import { describeError, EXIT, ExpectedError } from '../system/errors.ts';
 import { Terminal } from './terminal.ts';
 import type { Verb } from './verb.ts';
@@ -25,6 +26,7 @@ export function buildProgram(): Command {
     .option(...LINE)
     .enablePositionalOptions()
     .exitOverride()
+    .configureOutput({ outputError: (text, write) => write(masked(text)) })
     .showHelpAfterError('Put a goal or a reason in quotes. Add --help for the options and an example.')
     .addHelpText('after', EPILOGUE);
   const groups = {

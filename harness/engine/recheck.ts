@@ -90,7 +90,9 @@ function documentsOf(entry: Entry): (Hash | undefined)[] {
     case 'step.worked':
       return ofProduct(entry.product);
     case 'step.verified':
-      return [entry.verification.evidence];
+      return [entry.verification.evidence, entry.verification.account];
+    case 'step.overridden':
+      return [entry.artifact?.hash];
     case 'step.refused':
       return [entry.feedback];
     case 'step.passed':

@@ -155,6 +155,16 @@ export interface Override {
   waived: string[];
 }
 
+/** Delivery's merge commit, and how its tree was verified. */
+export interface VerifiedMerge extends Pick<Receipt, 'confinement' | 'sockets'> {
+  commit: string;
+  tree: string;
+  parents: string[];
+  tests: TestCounts;
+  evidence: Hash;
+  missing?: Guarantee[];
+}
+
 export type Question =
   | { kind: 'decision'; request: string; text: string; choices: Decision[]; draft?: string; byGate?: boolean }
   | { kind: 'inbox'; request: string; persona: string; path: string; answerIn: string; workspace: string };
@@ -199,7 +209,7 @@ export type RunEvent =
   /** How the base does. `failing` has its red tests and commands. */
   | { type: 'run.measured'; tests: TestCounts; failing: string[] }
   | { type: 'run.aborted'; why?: string }
-  | { type: 'run.delivered'; commit: string; evidence?: Hash }
+  | { type: 'run.delivered'; commit: string; evidence?: Hash; merge?: VerifiedMerge }
   | { type: 'frame.opened'; frame: string; parent: string; first: string; item?: string }
   | { type: 'step.started'; frame: string; step: string; attempt: number; lock?: string; timeoutMs?: number }
   | { type: 'step.listed'; frame: string; items: Item[] }

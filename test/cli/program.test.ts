@@ -1,12 +1,13 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { PROOF_VERBS } from '../../harness/cli/verbs/proof.ts';
 import { RUN_VERBS } from '../../harness/cli/verbs/runs.ts';
 import { SETUP_VERBS } from '../../harness/cli/verbs/setup.ts';
 import { SKEPTIC_VERBS } from '../../harness/cli/verbs/skeptic.ts';
 import { TOOL_VERBS } from '../../harness/cli/verbs/tools.ts';
 import { briefing, makeProject, ROOT } from '../support/project.ts';
 
-const VERBS = [...SETUP_VERBS, ...RUN_VERBS, ...TOOL_VERBS];
+const VERBS = [...SETUP_VERBS, ...RUN_VERBS, ...PROOF_VERBS, ...TOOL_VERBS];
 const nameOf = ({ usage }) => usage.split(' ')[0];
 
 test('every verb has help with an example of its own', async () => {

@@ -1,9 +1,10 @@
 import { seal } from '../../ledger/envelope.ts';
 import { unseal } from '../../ledger/envelope-check.ts';
 import { messageOf } from '../../system/errors.ts';
+import type { VerifiedMerge } from '../../workflow/events.ts';
 import type { Run } from '../run.ts';
 import { checkNote } from './check-note.ts';
-import { landedCommits, type VerifiedMerge } from './landed.ts';
+import { landedCommits } from './landed.ts';
 import { updateNotes } from './notes.ts';
 import type { Statement } from './statement.ts';
 import { mergeStatement, statementsOf } from './statements.ts';

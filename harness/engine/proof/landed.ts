@@ -1,17 +1,6 @@
-import type { Entry, EntryOf, Guarantee, Hash, Receipt, TestCounts } from '../../workflow/events.ts';
-
-/** Delivery's merge commit, and how its tree was verified. */
-export interface VerifiedMerge extends Pick<Receipt, 'confinement' | 'sockets'> {
-  commit: string;
-  tree: string;
-  parents: string[];
-  tests: TestCounts;
-  evidence: Hash;
-  missing?: Guarantee[];
-}
+import type { Entry, EntryOf, VerifiedMerge } from '../../workflow/events.ts';
 
 export type Landing = EntryOf<'code.landed'>;
-type Delivery = EntryOf<'run.delivered'> & { merge?: VerifiedMerge };
 
 export type Landed = { commit: string; seq: number } & (
   | { kind: 'task' | 'tick'; tree: string; parents: string[]; landing: Landing }
@@ -31,7 +20,7 @@ export function landedCommits(entries: Entry[]): Landed[] {
       if (trunk.commit !== commit) made.push({ kind: 'tick', seq, ...trunk, parents: [commit], landing: entry });
       tip = trunk.commit;
     } else if (entry.type === 'run.delivered') {
-      const { merge } = entry as Delivery;
+      const { merge } = entry;
       if (merge) made.push({ kind: 'merge', seq, commit: merge.commit, merge });
     }
   }

@@ -1,10 +1,11 @@
 import type { Revision } from '../../system/repository.ts';
+import type { VerifiedMerge } from '../../workflow/events.ts';
 import { apply, fold } from '../../workflow/fold.ts';
 import type { Frame } from '../../workflow/state.ts';
 import { Bundle } from '../line/bundle.ts';
 import type { Run } from '../run.ts';
 import { accountOf, type Moment, noteApprovals } from './account.ts';
-import type { Landed, Landing, VerifiedMerge } from './landed.ts';
+import type { Landed, Landing } from './landed.ts';
 import { publisherFor } from './public-text.ts';
 import { PREDICATE_TYPE, type Predicate, STATEMENT_TYPE, type Statement } from './statement.ts';
 

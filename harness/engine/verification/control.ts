@@ -43,7 +43,9 @@ export async function tryControl({ rig, difference, base }: Inquiry): Promise<Co
   const canRun = edits && !(await rig.lay(commit, from));
   const reference = canRun ? await rig.run({ name: 'control-base', commit, dependencies: from, edits, commands }) : [];
   const isGreen = commands.map((command) => base.commands[rig.verify.indexOf(command)]?.isGreen ?? false);
-  const { faults, isShown } = readControl(control, runs, { runs: asRuns(reference), isGreen });
+  const isNew = (path: string) => !difference.base.has(path);
+  const { faults, isShown, doubt } = readControl(control, runs, { runs: asRuns(reference), isGreen, isNew });
+  if (doubt) return { ...NOT_SHOWN, doubts: [doubt] };
   if (faults.length === 0) return isShown ? shown : NOT_SHOWN;
   return {
     problems: [`the runner can no longer say no. With tests made to fail: ${faults[0]}`],
