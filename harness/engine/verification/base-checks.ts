@@ -12,7 +12,7 @@ const NO_SUCH_SCRIPT = /missing script|couldn't find a script|command "\S+" not 
 export async function tryBaseChecks(inquiry: Inquiry): Promise<Conclusion> {
   const { rig, difference, checks } = inquiry;
   if (checks.length === 0) return {};
-  const altered = difference.judge.filter(({ path }) => difference.base.has(path));
+  const altered = difference.judge.filter(({ path, isTaskSubject }) => difference.base.has(path) && !isTaskSubject);
   const left = altered.filter((part) => isJudgedByVerify(inquiry, part));
   const parts = altered.filter(
     (part) => !left.includes(part) && !(left.length > 0 && part.kind === 'support' && isInTestFolder(part.path)),

@@ -59,7 +59,8 @@ export async function tryBaseJudge(inquiry: Inquiry, whose = "the base's"): Prom
 function tampering({ base, difference }: Inquiry, rewritten: string[]): Conclusion | undefined {
   const usual = new Set(base.rewritten);
   const unusual = rewritten.filter((path) => !usual.has(path) && difference.base.has(path));
-  const paths = difference.judgeAmong(unusual).map(({ path }) => path);
+  const found = [...difference.judgeAmong(unusual), ...writtenTests(difference.base, unusual)];
+  const paths = [...new Set(found.map(({ path }) => path))];
   if (paths.length === 0) return undefined;
   return {
     doubts: [`While the base's tests ran, its code wrote to what judges it: ${paths.slice(0, 3).join(', ')}`],
