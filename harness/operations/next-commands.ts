@@ -72,7 +72,12 @@ function whileParked(state: RunState, offer: Offer): NextCommand[] {
   const giveUp = offer('abort', 'give up');
   if (cause === 'attempts') {
     const more = entriesTo(state.frames.get(frame) as Frame) + 2;
-    return [offer('log', 'see each attempt'), offer('resume', 'allow two more', ` --attempts ${more}`), giveUp];
+    return [
+      offer('log', 'see each attempt'),
+      offer('resume', 'allow two more', ` --attempts ${more}`),
+      offer('override', 'pass it all the same, on the record', ' --why "REASON"'),
+      giveUp,
+    ];
   }
   const { billedUsd, unpricedTokens, inputTokens, outputTokens, ms } = state.spent;
   const doubled: Record<string, string> = {

@@ -135,6 +135,8 @@ export interface Verification {
   /** Why a person must see this change although it is green. */
   doubts?: string[];
   fork?: string;
+  /** The hash of the sandbox's settings. */
+  sandbox?: Hash;
   /** The tests that failed, and each command that was red with none. Undefined if the commands were not run. */
   red?: string[];
   /** Those that have ended both ways on this tree. */

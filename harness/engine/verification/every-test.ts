@@ -5,12 +5,16 @@ import { isReportedAs, writtenTests } from '../../artifacts/suite/written-tests.
 import type { TestCase } from '../../artifacts/test-case.ts';
 import { plural } from '../../system/text.ts';
 import { firstFew } from '../evidence.ts';
-import { type CommandResult, isKnownFailure } from '../verification.ts';
+import { isKnownFailure } from '../verification.ts';
+import type { BaseJudgement } from './base-judge.ts';
 import { type Conclusion, type Inquiry, listing } from './conclusion.ts';
 import { casesOf } from './known-results.ts';
 
-/** Every test that the base runs must be reported and not skipped. `underBase` is the run with the base's judge, if there was one. */
-export function accountForEveryTest({ rig, difference, base, own }: Inquiry, underBase?: CommandResult[]): Conclusion {
+/** Every test that the base runs must be reported and not skipped. */
+export function accountForEveryTest(
+  { rig, difference, base, own }: Inquiry,
+  { run: underBase, doubts }: BaseJudgement,
+): Conclusion {
   if (own.every(({ cases }) => !cases)) return { missing: ['every-test'] };
   const expected = casesOf(base.commands).filter((one) => !isKnownFailure(rig.site.config, one));
   const inOwn = absences(expected, casesOf(own));
@@ -19,8 +23,8 @@ export function accountForEveryTest({ rig, difference, base, own }: Inquiry, und
   const isWritten = writtenIn(difference.candidate, rig.verify);
   // A file that could not load is reported as one failure, which gives way to its tests.
   const standsForOthers = (one: TestCase) => one.status === 'failed' && added.length > 0 && !wasWritten(one);
-  const isUnderRed = underBase?.some(({ problem }) => problem);
-  const absent = isUnderRed ? [] : [...missing.filter((one) => !standsForOthers(one)), ...skipped];
+  // A run that failed may have stopped short, and is held already.
+  const absent = doubts ? [] : [...missing.filter((one) => !standsForOthers(one)), ...skipped];
 
   const absentFromOwn = new Set([...inOwn.missing, ...inOwn.skipped]);
   const silenced = absent.filter((one) => absentFromOwn.has(one) && isWritten(one));
@@ -35,6 +39,7 @@ export function accountForEveryTest({ rig, difference, base, own }: Inquiry, und
   const say = (tests: TestCase[], what: string) =>
     tests.length > 0 ? [`${plural(tests.length, 'test')} that the base runs ${what}: ${firstFew(tests)}`] : [];
   return {
+    missing: casesOf(base.commands).length === 0 && difference.base.paths.some(isTestFile) ? ['every-test'] : [],
     problems: say(silenced, 'did not run. Nothing may end a run early or skip a test'),
     doubts: [
       ...say(vanished, "did not run on this code with the base's tests"),

@@ -21,7 +21,8 @@ export const greenIn = (commands: CommandResult[]): string[] =>
 export function flipsIn(commands: CommandResult[], earlier: Verification[]): string[] {
   const wasRed = new Set(earlier.flatMap(({ red }) => red ?? []));
   const wasGreen = earlier.some(({ red }) => red?.length === 0);
-  return [...(wasGreen ? redIn(commands) : []), ...greenIn(commands).filter((name) => wasRed.has(name))];
+  const red = redIn(commands);
+  return [...(wasGreen ? red : []), ...greenIn(commands).filter((name) => wasRed.has(name) && !red.includes(name))];
 }
 
 export const describeFlaky = (names: string[]): string =>

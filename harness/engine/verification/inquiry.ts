@@ -10,7 +10,7 @@ import { accountForEveryTest } from './every-test.ts';
 import { tryNewTests } from './new-tests.ts';
 
 const UNKNOWN: Record<Guarantee, string> = {
-  'every-test': "No command writes a report, so it is not known that each of the base's tests ran.",
+  'every-test': "It is not known that each of the base's tests ran, as no report lists them.",
   control: 'It is not known that the runner can still say no: no test could be made to fail in a way that showed it.',
   'new-tests': 'It is not known which of the new tests pass on the base.',
 };
@@ -19,7 +19,7 @@ const UNKNOWN: Record<Guarantee, string> = {
 export async function inquire(inquiry: Inquiry, state: RunState, isMerge: boolean) {
   const { difference } = inquiry;
   const underBase = await tryBaseJudge(inquiry);
-  const conclusions: Conclusion[] = [underBase, accountForEveryTest(inquiry, underBase.run)];
+  const conclusions: Conclusion[] = [underBase, accountForEveryTest(inquiry, underBase)];
   const later = [
     () => tryControl(inquiry),
     () => tryBaseChecks(inquiry),

@@ -3,7 +3,7 @@ import type { Ending } from '../../system/process.ts';
 import type { Verification } from '../../workflow/events.ts';
 import { subjectOf } from '../../workflow/state.ts';
 import { describeCommand, renderEvidence } from '../evidence.ts';
-import { CHECKS_PART } from '../line/bundle.ts';
+import { CHECKS_PART, SANDBOX_PART } from '../line/bundle.ts';
 import type { Turn } from '../perform.ts';
 import { secretsAdded } from '../secrets/in-diff.ts';
 import { type CommandResult, runVerification, summarise } from '../verification.ts';
@@ -30,8 +30,10 @@ export async function verifyChange(turn: Turn, rig: Rig, failedSetup?: Ending): 
   const { run, frame } = turn;
   const { fork, commit, tree } = subjectOf(frame.scope);
   const checks = run.bundle.hashOf(CHECKS_PART) as string;
-  const { verifications, overrides, candidate } = frame.scope;
-  const earlier = verifications.filter((one) => one.tree === tree && one.checks === checks);
+  const sandbox = run.bundle.hashOf(SANDBOX_PART);
+  const { overrides, candidate } = frame.scope;
+  const verifications = frame.scope.verifications.filter((one) => one.checks === checks && one.sandbox === sandbox);
+  const earlier = verifications.filter((one) => one.tree === tree);
   const waived = new Set(overrides.filter((one) => one.tree === candidate.tree).flatMap((one) => one.waived));
   const standing = (problems: string[]) => [...new Set(problems.map(mask))].filter((problem) => !waived.has(problem));
 
@@ -54,7 +56,7 @@ export async function verifyChange(turn: Turn, rig: Rig, failedSetup?: Ending): 
   );
   return {
     ...found,
-    ...{ tree, fork, checks, tests, problems, doubts },
+    ...{ tree, fork, checks, sandbox, tests, problems, doubts },
     evidence: run.blobs.put(mask(evidence)),
     account: account === undefined ? undefined : run.blobs.put(mask(account)),
   };
