@@ -7,6 +7,7 @@ export default defineConfig({
   test: {
     include: [isReal ? 'test/real/**/*.test.ts' : 'test/**/*.test.ts'],
     exclude: isReal ? [] : ['test/real/**'],
+    reporters: ['default', './test/support/skips.ts'],
     maxWorkers: '100%',
     testTimeout: isReal ? 240_000 : 60_000,
     hookTimeout: 60_000,

@@ -48,3 +48,4 @@ personas:
 # setup_inputs: []                  # globs whose change reruns setup, besides manifests and lockfiles
 # env: []                           # variables passed on to agents and commands, besides PATH, HOME and the like
 # copy: []                          # ignored files that a checkout needs, such as .env.test
+# sandbox: required                 # or none, or what to open: { readable, writable, logins, sockets, network }

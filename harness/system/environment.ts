@@ -9,6 +9,9 @@ const ALLOWED = new Set(
 const variablesWhere = (keep: (name: string) => boolean): Record<string, string> =>
   Object.fromEntries(Object.entries(process.env as Record<string, string>).filter(([name]) => keep(name)));
 
+export const variablesNamed = (names: readonly string[]): Record<string, string> =>
+  Object.fromEntries(names.flatMap((name) => (process.env[name] === undefined ? [] : [[name, process.env[name]]])));
+
 /** For agents and project commands: enough to find toolchains, and no credential unless it is named. */
 export const allowedEnvironment = (named: readonly string[]) =>
   variablesWhere((name) => ALLOWED.has(name) || name.startsWith('LC_') || named.includes(name));

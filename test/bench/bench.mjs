@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { CASES } from './cases.mjs';
+import { benchConfinement } from './confinement.mjs';
 import { environmentIn, makeHome } from './fixture.mjs';
 import { benchLenses } from './lenses.mjs';
 import { benchReuse } from './reuse.mjs';
@@ -46,6 +47,7 @@ for (const { name, target, rounds = 15, prepare } of CASES) {
   }
 }
 
+if (isWanted('confinement')) benchConfinement();
 if (isWanted('reuse')) await benchReuse();
 if (isWanted('lenses')) {
   const { skipped, ok, rows } = await benchLenses();

@@ -13,15 +13,21 @@ export interface ProjectCommand {
   /** Folders besides the checkout that it writes to. */
   writable?: string[];
   isSetup?: boolean;
+  /** A repro may write to any path in /tmp, so none that it names is shown there read-only. */
+  isRepro?: boolean;
 }
 
 /** The one way that project code is run: `setup`, `verify`, a task's `check`, a repro and a gate's `confined`. */
-export async function runProjectCommand(site: Site, checkout: Checkout, given: ProjectCommand): Promise<Ending> {
-  const { line, log, isSetup, writable = [] } = given;
+export async function runProjectCommand(
+  site: Site,
+  checkout: Checkout,
+  given: ProjectCommand,
+): Promise<Ending & { hint?: string }> {
+  const { line, log, isSetup, isRepro, writable = [] } = given;
   const { config, signal, groups } = site;
   const { folder: cwd, home } = checkout;
   const kind = isSetup ? 'setup' : 'command';
-  const cell = cellFor(site, { kind, home, readable: [], writable: [cwd, ...writable], lines: [line] });
+  const cell = cellFor(site, { kind, home, readable: [], writable: [cwd, ...writable], lines: isRepro ? [] : [line] });
   const env = { ...allowedEnvironment(config.env), CI: 'true', ...given.env, ...cell.env };
   // Without these options, a failure early in a pipeline or a list of lines would be lost.
   const command: [string, ...string[]] = ['bash', '--norc', '-e', '-o', 'pipefail', '-c', line];
@@ -29,5 +35,5 @@ export async function runProjectCommand(site: Site, checkout: Checkout, given: P
   const hint = config.sandbox !== 'none' && hintFor(ending, config.sandbox, isSetup);
   if (!hint) return ending;
   appendFileSync(log, `\n${hint}\n`);
-  return { ...ending, output: `${ending.output}\n${hint}` };
+  return { ...ending, output: `${ending.output}\n${hint}`, hint };
 }

@@ -64,7 +64,9 @@ async function runInTime(site: Site, checkout: Checkout, repro: string): Promise
     // Plain bash, as its author would have used. The signs of a broken repro are known in English only.
     const line = `BASH_ENV=~/.prelude exec bash --norc -c ${shellWord(repro)} ${REPRO_NAME}`;
     const env = { ...furnishBareHome(home), LANGUAGE: 'en', LC_MESSAGES: 'C' };
-    return await runProjectCommand(limited, checkout, { line, log, env, writable: [home] });
+    const given = { line, log, env, writable: [home], isRepro: true };
+    const { hint, ...ending } = await runProjectCommand(limited, checkout, given);
+    return { ...ending, broken: hint && 'the sandbox stood in its way' };
   } catch (error) {
     if (error !== tooLong.signal.reason) throw error;
     return {

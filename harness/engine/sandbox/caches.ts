@@ -5,22 +5,17 @@ import { listFolder, makeFolder, remove } from '../../system/files.ts';
 import { type Overlay, TEMPORARY } from '../../system/sandbox/confinement.ts';
 import { canOverlay } from '../../system/sandbox/overlay-trial.ts';
 import { isWithin, placeOf, realPath } from '../../system/sandbox/paths.ts';
-import type { Site } from '../line/site.ts';
+import type { Line } from '../line/folders.ts';
 import { layersOf, seedCaches } from './cache-layers.ts';
 import type { Needs } from './policy.ts';
 import { BROWSERS, type Cache, caches, cacheVariables } from './toolchains.ts';
 
 /** Readies a checkout's private caches for one process. `links` are to be made among them. */
-export function openCaches(
-  { line, config }: Pick<Site, 'line' | 'config'>,
-  needs: Needs,
-  links: Record<string, string>,
-) {
+export function openCaches(line: Line, needs: Needs, links: Record<string, string>) {
   seedCaches(line, needs.home);
   const layers = layersOf(line, needs.home);
   const own = placeOf(makeFolder(layers.own));
-  const words = [config.setup, ...config.verify.map(({ run }) => run), ...listFolder(join(needs.home, 'code'))];
-  const clues = [...words, ...needs.lines].join('\n');
+  const clues = [...needs.lines, ...listFolder(join(needs.home, 'code'))].join('\n');
   const used = caches().filter(({ signs }) => signs.test(clues));
 
   // An overlay takes half a millisecond, which only an agent's call can spare for a toolchain that may go unused.

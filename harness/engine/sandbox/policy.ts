@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { delimiter, isAbsolute } from 'node:path';
 import { inRealHome } from '../../agents/home/real-home.ts';
-import { allowedEnvironment } from '../../system/environment.ts';
+import { allowedEnvironment, variablesNamed } from '../../system/environment.ts';
 import { installed } from '../../system/installation.ts';
 import type { Confinement } from '../../system/sandbox/confinement.ts';
 import { PROGRAMS_AMONG_CREDENTIALS } from '../../system/sandbox/credentials.ts';
@@ -36,29 +36,29 @@ export interface Cell {
 type Place = Pick<Site, 'line' | 'config' | 'repository'>;
 
 /** The confinement of one process, or of several that run in turn. A checkout serves one at a time. */
-export function cellFor(site: Place, needs: Needs): Cell {
+export function cellFor(site: Place, given: Needs): Cell {
   const { line, config, repository } = site;
   if (config.sandbox === 'none') return { env: {} };
+  // An agent runs the line's commands too.
+  const needs = { ...given, lines: [config.setup ?? '', ...config.verify.map(({ run }) => run), ...given.lines] };
   const opened = openingsOf(line, config.sandbox);
-  const isSetup = needs.kind === 'setup';
-  const logins = isSetup ? opened.logins : [];
-  const [lent, named] = [existing(logins), existing([...opened.readable, ...opened.writable])];
-  const isOpen = (path: string) => named.includes(path) || lent.some((login) => isWithin(path, login));
+  const lent = needs.kind === 'setup' ? opened : { logins: [], loginVariables: [] };
+  const [logins, named] = [existing(lent.logins), existing([...opened.readable, ...opened.writable])];
+  const isOpen = (path: string) => named.includes(path) || logins.some((login) => isWithin(path, login));
 
   const registries = registrySettings(site, isOpen);
-  const caches = openCaches(site, needs, registries.links);
+  const caches = openCaches(line, needs, registries.links);
+  const loginsKept = existing(opened.logins).filter((path) => !registries.files.includes(path));
   const secrets = [
     ...stateRoots(line),
-    ...[...credentialsOf(config, needs.kind === 'agent'), ...existing(opened.logins)].filter((path) => !isOpen(path)),
+    ...[...credentialsOf(config, needs.kind === 'agent'), ...loginsKept].filter((path) => !isOpen(path)),
     ...Object.keys(registries.standIns),
     ...existing([repository.gitDir, ...envFiles(repository), ...correspondence(line), ...straySockets()]),
   ];
   const closed = existing([line.folder, ...socketFolders()]);
-  // A repro or a task's check is an agent's text, so merely naming a secret must not open it.
-  const isHarmless = (path: string) => {
-    const real = realPath(path);
-    return real && !closed.includes(real) && !secrets.some((secret) => isWithin(real, secret));
-  };
+  // A task's check is an agent's text, so merely naming a secret must not open it.
+  const isHarmless = (path: string) =>
+    existing([path]).some((real) => !closed.includes(real) && !secrets.some((secret) => isWithin(real, secret)));
   const confinement: Confinement = {
     hidden: [...secrets, ...closed],
     readable: [
@@ -67,7 +67,7 @@ export function cellFor(site: Place, needs: Needs): Cell {
       ...PROGRAMS_AMONG_CREDENTIALS.map(inRealHome),
       ...registries.readable,
       ...opened.readable,
-      ...logins,
+      ...lent.logins,
       ...needs.readable,
     ],
     writable: [caches.folder, ...opened.writable, ...needs.writable],
@@ -77,20 +77,24 @@ export function cellFor(site: Place, needs: Needs): Cell {
     standIns: registries.standIns,
     overlays: caches.overlays,
   };
-  const variables = allowedEnvironment([...config.env, ...(isSetup ? opened.loginVariables : [])]);
-  const env: Record<string, string> = {
-    ...Object.fromEntries(
-      opened.loginVariables.flatMap((name) => (name in variables ? [[name, variables[name]]] : [])),
-    ),
+  const env = {
+    ...variablesNamed(lent.loginVariables),
     ...registries.env,
     // Some tools take a .netrc that they cannot read for an error.
-    ...(secrets.includes(realPath(inRealHome('.netrc')) ?? '') && { NETRC: '/dev/null' }),
-    ...caches.env,
+    ...(existing([inRealHome('.netrc')]).some((path) => !isOpen(path)) && { NETRC: '/dev/null' }),
+    ...withOperatorsOptions(caches.env, variablesNamed(config.env)),
   };
-  for (const name of Object.keys(env))
-    if (/_OPT(ION)?S$/.test(name) && variables[name]) env[name] = `${variables[name]} ${env[name]}`;
   return { confinement, env };
 }
+
+/** A variable such as MAVEN_OPTS holds a list, which is added to and not replaced. */
+const withOperatorsOptions = (env: Cell['env'], passedOn: Cell['env']): Cell['env'] =>
+  Object.fromEntries(
+    Object.entries(env).map(([name, value]) => [
+      name,
+      /_OPT(ION)?S$/.test(name) && passedOn[name] ? `${passedOn[name]} ${value}` : value,
+    ]),
+  );
 
 const existing = (paths: string[]) => paths.flatMap((path) => realPath(path) ?? []);
 

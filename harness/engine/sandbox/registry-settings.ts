@@ -9,6 +9,8 @@ import type { Site } from '../line/site.ts';
 import { loginFiles, settingsFiles } from './toolchains.ts';
 
 export interface RegistrySettings {
+  /** The settings files that the user has. */
+  files: string[];
   /** For each file that holds a login, a copy without it. */
   standIns: Record<string, string>;
   /** What the tools are pointed at. */
@@ -23,11 +25,12 @@ export function registrySettings(
   { line, repository }: Pick<Site, 'line' | 'repository'>,
   isOpen: (path: string) => boolean,
 ): RegistrySettings {
-  const settings: RegistrySettings = { standIns: {}, readable: [], links: {}, env: {} };
+  const settings: RegistrySettings = { files: [], standIns: {}, readable: [], links: {}, env: {} };
   for (const { real, scrub, variable, place } of settingsFiles(repository.root)) {
     const path = realPath(real);
     const bytes = path && readIfThere(path);
     if (!path || !bytes) continue;
+    settings.files.push(path);
     // Latin-1 keeps every byte as it is. UTF-16 would slip past the patterns, so it is decoded.
     const text = bytes.toString(bytes[0] === 0xff ? 'utf16le' : 'latin1').replace(/^\ufeff/, '');
     const scrubbed = isOpen(path) ? text : scrub(text);

@@ -17,7 +17,8 @@ const OPTIONAL_KEYS = `# The rest is optional, and shown with its defaults.
 # known_failures: []                # ids of tests that may keep failing
 # setup_inputs: []                  # globs whose change reruns setup, besides manifests and lockfiles
 # env: []                           # variables passed on to agents and commands, besides PATH, HOME and the like
-# copy: []                          # ignored files that a checkout needs, such as .env.test`;
+# copy: []                          # ignored files that a checkout needs, such as .env.test
+# sandbox: required                 # or none, or what to open: { readable, writable, logins, sockets, network }`;
 
 /** A commented line.yaml that works as written. */
 export function lineText({ project, agents, server, repo }: Findings): string {

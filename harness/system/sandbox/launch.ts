@@ -7,6 +7,7 @@ import { findOnPath } from '../path.ts';
 import { kill } from '../process-tree.ts';
 import { bubblewrapOptions } from './bubblewrap.ts';
 import { type Confinement, MECHANISM } from './confinement.ts';
+import { closingInherited } from './descriptors.ts';
 import { seatbeltOptions } from './seatbelt.ts';
 
 type Command = [string, ...string[]];
@@ -41,7 +42,7 @@ export function confine(command: Command, cwd: string, confinement: Confinement)
   if (!sandbox) throw new SandboxError('bwrap is not on PATH.');
   if (MECHANISM === 'sandbox-exec') return [sandbox, ...seatbeltOptions(confinement), '--', ...command];
   const options = [...bubblewrapOptions(confinement), '--chdir', cwd, '--json-status-fd', String(STATUS_FD)];
-  return [sandbox, ...options, '--', ...command];
+  return [...closingInherited(), sandbox, ...options, '--', ...command] as Command;
 }
 
 /** Reads bwrap's status to its end, and waits until nothing runs inside. Returns whether the command was started. */

@@ -1,0 +1,46 @@
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { makeHome, makeRepository, numbered } from './fixture.mjs';
+
+const [FEW, MANY, ROUNDS, TARGET_MS] = [5, 105, 7, 10];
+
+// A busy developer's home: four agents, three clouds, two browsers and five toolchains.
+const FILES =
+  `.claude/.credentials.json .claude.json .codex/auth.json .gemini/oauth_creds.json .config/opencode/opencode.json
+  .local/share/opencode/auth.json .ssh/id_ed25519 .gnupg/trustdb.gpg .aws/credentials .azure/config .config/gcloud/config
+  .kube/config .docker/config.json .config/gh/hosts.yml .local/share/keyrings/login .mozilla/profiles .pki/nssdb
+  .config/google-chrome/state .config/Code/state .cache/google-chrome/index .netrc .git-credentials .pypirc .npmrc
+  .gitconfig .bash_history .zsh_history .python_history .viminfo .cargo/credentials.toml .npm/index go/pkg/index
+  .m2/repository/index .gradle/caches/index .cache/pip/index`.split(/\s+/);
+
+const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
+
+/** Times `check` with few and with many commands, so that start-up cancels out, with the sandbox and without. */
+export function benchConfinement() {
+  const home = makeHome();
+  try {
+    for (const path of FILES) {
+      mkdirSync(dirname(join(home, path)), { recursive: true });
+      writeFileSync(join(home, path), path === '.gitconfig' ? '[user]\nname = Bench\n' : 'token=made-up\n');
+    }
+    const { cwd, df } = makeRepository(home, { extra: { 'package.json': '{}', '.env': 'KEY=made-up\n' } });
+    const file = join(cwd, '.factory/line.yaml');
+    const line = JSON.parse(readFileSync(file, 'utf8'));
+    function time(sandbox, count) {
+      writeFileSync(file, JSON.stringify({ ...line, sandbox, verify: numbered(count, (n) => `: npm ${n}`) }));
+      const start = performance.now();
+      df('check');
+      return performance.now() - start;
+    }
+    const perCommand = (sandbox) => (time(sandbox, MANY) - time(sandbox, FEW)) / (MANY - FEW);
+    time('required', FEW);
+    const rounds = numbered(ROUNDS, () => [perCommand('none'), perCommand('required')]);
+    const [bare, confined] = [0, 1].map((at) => median(rounds.map((round) => round[at])));
+    const added = confined - bare;
+    console.log(
+      `\nA command takes ${bare.toFixed(1)} ms unconfined and ${confined.toFixed(1)} ms confined: ${added.toFixed(1)} ms more. Target ${TARGET_MS} ${added <= TARGET_MS ? 'met' : 'MISSED'}`,
+    );
+  } finally {
+    rmSync(home, { recursive: true, force: true });
+  }
+}
