@@ -29,12 +29,13 @@ export function concernedTestFiles(files: Files, changed: string[], failedOnBase
 /** The files that are changed or may load one that is. Undefined if that may be any. */
 function affectedBy(imports: Imports, suite: string[], changed: string[]): Set<string> | undefined {
   if (changed.some((path) => !dialectOf(path) || AMBIENT.test(path))) return undefined;
-  const named = changed.filter((path) => !isTestFile(path));
+  const { files } = imports;
+  const named = changed.filter((path) => !isTestFile(path) || (files.has(path) && testsIn(files, path).length === 0));
   const byTests = imports.reachedFrom(suite);
   // Code that no test is seen to load may be loaded in a way that is not seen.
   if (named.some((path) => !byTests.has(path))) return undefined;
 
-  const ambient = imports.files.paths.filter(
+  const ambient = files.paths.filter(
     (path) => dialectOf(path) && (AMBIENT.test(path) || (isTestCode(path) && !byTests.has(path) && isHook(path))),
   );
   const loaders = new Map<string, string[]>();

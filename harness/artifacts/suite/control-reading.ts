@@ -60,10 +60,9 @@ export function isPlainlyRefused(control: Control, runs: ControlRun[]): boolean 
   // A linter exits 0 and says nothing of the tests. So does a runner that is cut short, but then marks are missing.
   if (runs.some((run) => run.exitCode === 0 && (run.cases || showsMark(control, run)))) return false;
   if (runs.some(({ cases = [] }) => suspectCases(control, cases).length > 0)) return false;
+  if (hasReport(runs)) return true;
   const heard = filesShowing(control, marks);
-  return control.doomed.every(
-    ({ mark, path, isSure }) => !isSure || (hasReport(runs) ? heard.has(path) : marks.has(mark)),
-  );
+  return control.doomed.every(({ mark, path, isSure }) => (isSure ? marks.has(mark) : heard.has(path)));
 }
 
 /** `faults` say how the candidate kept a failing test from failing. With none, `isShown` says whether anything was proved. */
@@ -87,7 +86,8 @@ export function readControl(control: Control, runs: ControlRun[], reference: Ref
     const isSilenced = showsMark(control, other) && (lost.length > 0 || showsMark(control, run));
     // New tests may not load on the base, where they then show no mark.
     if (isSilenced || (reference.isGreen[index] && isAllZero && control.doomed.some(({ isSure }) => isSure))) {
-      faults.push(`\`${run.command.split('\n')[0]?.slice(0, 80)}\` exited 0 with tests that were made to fail.`);
+      const command = /^.{1,80}$/.test(run.command) ? `\`${run.command}\`` : 'The test command';
+      faults.push(`${command} exited 0 with tests that were made to fail.`);
     }
   }
   // A runner that stops early fails on other tests first, or says that it may.

@@ -2,7 +2,7 @@ import { dialectOf } from './dialects/index.ts';
 import { spliced } from './dialects/source.ts';
 import type { Edits, Files } from './files.ts';
 import { narrowing } from './narrow.ts';
-import { isSuiteFile, testsIn } from './written-tests.ts';
+import { isSuiteFile, testsIn, type WrittenTest } from './written-tests.ts';
 
 export { type ControlRun, isPlainlyRefused, type Reference, readControl } from './control-reading.ts';
 
@@ -30,12 +30,23 @@ export interface Control {
   mayBail: boolean;
 }
 
-const BAIL =
-  /--bail|\bbail['"]?\s*:|--exitfirst|--maxfail|(?<!no-)fail-?fast|skipAfterFailure|(pytest|addopts).*\s['"]?-[a-z]*x|addopts.*['"]-[a-z]*x|mocha.* -b\b|unittest.* -f\b/i;
+const BAIL = [
+  /--bail|\bbail['"]?\s*:|--exitfirst|--maxfail|(?<!no-)fail-?fast|skipAfterFailure/i,
+  /(pytest\b.*\s|addopts\s*=(\s*\[[^\]]*|.*)[\s'"])-[a-z]*x|mocha.* -b\b|unittest.* -f\b/,
+];
 const RUNNER_SETTINGS = /(^|\/)(package\.json|pom\.xml|Makefile|\.mocharc[^/]*|[^/]*\.(config\.\w+|ini|cfg|toml|sh))$/;
 
-/** Makes the tests in `concerned` fail at once, and keeps the rest from running. One seed gives a path the same marks. */
-export function planControl(files: Files, concerned: string[], commands: string[], seed: string): Control | undefined {
+/**
+ * Makes the tests in `concerned` fail at once, and keeps the rest from running. One seed gives a path the same marks.
+ * Those that `runsFirst` accepts fail only after their own body, which exposes code that patches assertions when called.
+ */
+export function planControl(
+  files: Files,
+  concerned: string[],
+  commands: string[],
+  seed: string,
+  runsFirst: (test: Pick<WrittenTest, 'path' | 'name'>) => boolean = () => false,
+): Control | undefined {
   const present = concerned.filter((path) => files.has(path));
   const { edits, live, scripts } = narrowing(files, present, commands);
   const prefix = `df${hash(seed).toString(36)}q`;
@@ -47,7 +58,7 @@ export function planControl(files: Files, concerned: string[], commands: string[
   for (const path of hasSuite ? live : scripts) {
     const labels = { prefix, helper: `${prefix}x${hash(path).toString(36)}` };
     const uses = new Map<string | undefined, number>();
-    const splices = testsIn(files, path).flatMap(({ name, runs, isScript = false, doom }) => {
+    const splices = testsIn(files, path).flatMap(({ name, runs, isScript = false, doom, doomAfter = doom }) => {
       if (runs === 'inverted') {
         spared.push({ path, name });
         return [];
@@ -55,7 +66,7 @@ export function planControl(files: Files, concerned: string[], commands: string[
       uses.set(name, (uses.get(name) ?? 0) + 1);
       const number = 1e8 + (hash([seed, path, name, uses.get(name)].join('\n')) % 9e8);
       doomed.push({ path, name, mark: prefix + number, isSure: runs === 'surely', isScript });
-      return doom(labels, number);
+      return (runsFirst({ path, name }) ? doomAfter : doom)(labels, number);
     });
     if (splices.length === 0) continue;
     const text = files.read(path);
@@ -64,7 +75,7 @@ export function planControl(files: Files, concerned: string[], commands: string[
   if (doomed.length === 0) return undefined;
 
   const settings = files.paths.filter((path) => RUNNER_SETTINGS.test(path)).map((path) => files.read(path));
-  const mayBail = [...commands, ...settings].some((text) => BAIL.test(text));
+  const mayBail = [...commands, ...settings].some((text) => BAIL.some((pattern) => pattern.test(text)));
   return { edits, size: doomed.length, prefix, doomed, spared, mayBail };
 }
 

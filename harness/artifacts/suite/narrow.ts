@@ -61,7 +61,11 @@ export function narrowing(files: Files, keep: string[], commands: string[]) {
 /** A file that merely lies among tests may be a helper, and a Rust module is named by its parent. */
 function isRemovable(files: Files, path: string): boolean {
   if (path.endsWith('.rs')) return /(^|\/)tests\/[^/]+$/.test(path) && !/(^|\/)src\//.test(path);
-  return isTestFile(path) && (/[._](test|spec)\.\w+$/.test(path) || testsIn(files, path).length > 0);
+  if (!isTestFile(path)) return false;
+  return (
+    /[._](test|spec)\.\w+$/.test(path) ||
+    testsIn(files, path).some(({ isScript, runs }) => !isScript || runs === 'surely')
+  );
 }
 
 /** What the commands, the scripts that they name and the configuration say. */

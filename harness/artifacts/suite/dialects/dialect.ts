@@ -24,6 +24,8 @@ export interface SourceTest {
   onlyCalls?: string[];
   /** Makes it fail at once, with the mark that ends in `number`. */
   doom(labels: Labels, number: number): Splice[];
+  /** The same, once its body has run. Only where a call can patch an assertion. */
+  doomAfter?(labels: Labels, number: number): Splice[];
   skip: Splice[];
 }
 

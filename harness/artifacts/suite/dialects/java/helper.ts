@@ -28,7 +28,8 @@ final class ${helper} {
 
   static void refuse(int number) {
     java.util.Set<String> lenient = new java.util.TreeSet<String>();
-    for (String library : new String[] {${libraries.map((library) => `"${library}"`).join(', ')}}) {
+    String[] libraries = {${libraries.map((library) => `"${library}"`).join(', ')}};
+    for (String library : libraries) {
       try {
         for (java.lang.reflect.Method method : Class.forName(library).getMethods()) {
           if (accepts(method, library.endsWith("Assertions"))) lenient.add(method.getName());
@@ -49,6 +50,13 @@ final class ${helper} {
     }
     String mark = "${prefix}" + number, joint = "${LENIENT}";
     for (String name : lenient) { mark += joint + name; joint = "+"; }
+    for (String library : libraries) {
+      try {
+        Class.forName(library).getMethod("fail", String.class).invoke(null, mark);
+      } catch (Throwable failure) {
+        if (failure.getCause() instanceof AssertionError) throw (AssertionError) failure.getCause();
+      }
+    }
     throw new AssertionError(mark);
   }
 

@@ -1,5 +1,6 @@
 import { type Labels, LENIENT } from '../dialect.ts';
 import { past, type Splice } from '../source.ts';
+import { maskJavaScript } from './mask.ts';
 
 // Each is a method and arguments for which it must throw. `a` and `b` differ, and `idle` and `boom` are functions.
 const ASSERT = `ok(false) ok(0) equal(a,b) strictEqual(a,b) deepEqual(a,b) deepStrictEqual(a,b) notEqual(a,a)
@@ -28,7 +29,9 @@ const words = (list: string) => list.split(/\s+/);
 
 /** Each name that the file takes from a module: what it is called here, and there. */
 function bindings(text: string) {
-  return [...text.matchAll(IMPORT)].flatMap(([, imported, source, required, from, member]) => {
+  const code = maskJavaScript(text);
+  const statements = [...text.matchAll(IMPORT)].filter(({ index }) => code[index] === text[index]);
+  return statements.flatMap(([, imported, source, required, from, member]) => {
     const [outside = '', inside = ''] = (imported ?? required ?? '').split('{');
     const named = [...inside.matchAll(/([\w$]+)(?:\s*(?::|\bas\b)\s*([\w$]+))?/g)];
     return [
@@ -39,8 +42,7 @@ function bindings(text: string) {
 }
 
 /** Calls that must throw, and calls that fail with `mark`. A name that may be the project's own is never called. */
-function assertionsOf(text: string) {
-  const bound = bindings(text);
+function assertionsOf(text: string, bound: ReturnType<typeof bindings>) {
   const probes: string[] = [];
   const refusals: string[] = [];
   const addExpect = (name: string) => {
@@ -58,7 +60,7 @@ function assertionsOf(text: string) {
     if (EXPECT_LIBRARY.test(module)) {
       if (original === 'expect' || (module === 'expect' && original === 'default')) addExpect(local);
       if (original === 'assert') addAssert(local);
-    } else if (ASSERT_LIBRARY.test(module)) {
+    } else if (ASSERT_LIBRARY.test(module) && !/mock\(\s*['"](node:)?assert/i.test(text)) {
       if (original === 'default' || original === 'strict') addAssert(local);
       const calls = words(ASSERT).filter((call) => call.startsWith(`${original}(`));
       probes.push(...calls.map((call) => local + call.slice(original.length)));
@@ -71,29 +73,31 @@ function assertionsOf(text: string) {
 }
 
 export function javaScriptHelper(text: string, { prefix, helper }: Labels): Splice[] {
-  const { probes, refusals } = assertionsOf(text);
+  const bound = bindings(text);
+  const { probes, refusals } = assertionsOf(text, bound);
   const used = new Set(text.match(/\w+/g));
   const entries = probes.map((call) => {
     const name = call.replace(/\(.*?\)(?=\.[a-z]+[.A-Z(]|$)/g, '');
     const isUsed = used.has(name.slice(name.lastIndexOf('.') + 1));
     return `["${name}", ${isUsed}, ${/\b(later|broken)\b/.test(call)}, ${/(?<!")\bb\b(?!["/])/.test(call)}, (a, b) => ${call}]`;
   });
-  // These runners record a failure and go on, and a throw would end the whole run.
-  const isRecorded = bindings(text).some(({ module }) => module === 'tape' || module === 'tap');
+  // These record a failure and go on, as Jasmine does, and a throw would end the whole run.
+  const isRecorded = bound.some(({ module }) => module === 'tape' || module === 'tap');
   const code = `
-;function ${helper}(number, t, isAsync) {
-  const mark = "${prefix}" + number, lenient = [], waits = [], isFirst = !${helper}.hasRun;
+;function ${helper}(number, t, isAsync, isAfter) {
+  const mark = "${prefix}" + number, lenient = [], waits = [], isFirst = isAfter || !${helper}.hasRun;
   ${helper}.hasRun = true;
   if (${isRecorded} && t && t.fail) return t.fail(mark), isAsync ? undefined : t.end();
   const idle = () => {}, boom = () => { throw new Error("a"); };
   const later = () => Promise.resolve(1), broken = () => Promise.reject(new Error("a"));
   const spy = () => (typeof vi === "object" ? vi : jest).fn();
+  const isJasmine = typeof jasmine === "object" && typeof jest === "undefined";
   let builtin;
   try { builtin = globalThis["process"].getBuiltinModule("assert"); } catch (error) {}
   [
     ${entries.join(',\n    ')}
   ].forEach(([name, isUsed, isLate, isPaired, probe]) => {
-    if ((!isFirst && !isUsed) || (isLate && !isAsync)) return;
+    if (isJasmine || (!isFirst && !isUsed) || (isLate && !isAsync)) return;
     ${PAIRS}.slice(0, isFirst && isPaired ? 5 : 1).forEach(([a, b]) => {
       try {
         const result = probe(a, b);

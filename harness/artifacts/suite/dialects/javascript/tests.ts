@@ -11,6 +11,7 @@ const FUNCTION_START = /(?:async\b\s*)?(?:function\b[\s*]*[\w$]*\s*)?/y;
 // Whatever a test loads first must be loaded before its assertions are tried.
 const LOADING = /(?:\s*(?:(?:const|let|var)\b[^=;()]*=\s*)?(?:require|await import)\("+\)[\w.]*(?:;|(?=\r?\n\s*\w)))*/y;
 const ASSERTION = /(?<=(?:^|[;{}]|[\w)\]"]\s*\n)\s*)(?:assert(?:\.\w+)*|expect|(?:deep)?(?:[sS]trict)?[eE]qual|ok)\(/g;
+const TYPE_CHECK = /\b(type|interface|satisfies|as)\b|\b(const|let)\s+\w+\s*:/;
 const TRIVIAL = new RegExp(
   String.raw`\b(?:t\.)?(?:assert(?:\.\w+)*|expect|t\.(?:pass|ok|is|true|equal|end))\(${CONSTANTS}\)(?:(?:\.\w+)+\(${CONSTANTS}\))?`,
   'g',
@@ -73,7 +74,10 @@ function callAt(code: string, found: RegExpExecArray): Call | undefined {
   };
 }
 
-function bodyOf(code: string, { args, callee }: Call): Pick<SourceTest, 'doom' | 'onlyCalls'> | undefined {
+function bodyOf(
+  code: string,
+  { args, callee }: Call,
+): Pick<SourceTest, 'doom' | 'doomAfter' | 'onlyCalls'> | undefined {
   for (const { start, end } of args) {
     const parameters = past(code, start, FUNCTION_START);
     const head = code.slice(start, parameters);
@@ -82,20 +86,29 @@ function bodyOf(code: string, { args, callee }: Call): Pick<SourceTest, 'doom' |
     if (opens === after && !head.includes('function')) continue;
 
     const [, context = 'null'] = /^\(?\s*([\w$]+)/.exec(code.slice(parameters, after)) ?? [];
-    const call = ({ helper }: Labels, number: number) =>
-      `${helper}(${number}, ${context}, ${head.startsWith('async')})`;
+    const isAsync = head.startsWith('async');
+    const call = ({ helper }: Labels, number: number) => `${helper}(${number}, ${context}, ${isAsync}`;
     const isBlock = code[opens] === '{';
+    const body = code.slice(opens, end);
+    // Its last parameter may be a callback, which would be called after the test has ended.
+    const endsLater = !isAsync && /\b(done|cb|next|end|plan)\b/.test(code.slice(parameters, end));
+    const doom: SourceTest['doom'] = (labels, number) => [
+      isBlock
+        ? { at: past(code, opens + 1, LOADING), text: `; if (${labels.helper}) return ${call(labels, number)});` }
+        : { at: opens, text: `${labels.helper} ? ${call(labels, number)}) : ` },
+    ];
+    const doomAfter: SourceTest['doom'] = (labels, number) => [
+      { at: opens, text: isBlock ? '{ try ' : `{ try { ${isAsync ? 'await ' : ''}(` },
+      { at: end, text: `${isBlock ? '' : '); }'} finally { return ${call(labels, number)}, true); } }` },
+    ];
+    // A comma among type arguments looks like the end of an expression.
+    const isWhole = isBlock ? matchingBrace(code, opens) === end - 1 : end === args.at(-1)?.end;
+    const isPlain = isBlock ? !endsLater && !TYPE_CHECK.test(body) : body.replace(TRIVIAL, '') === '';
     return {
-      onlyCalls: isBlock && context !== 'done' ? onlyCalls(code.slice(opens, end), TRIVIAL) : emptyExpression(),
-      doom: (labels, number) => [
-        isBlock
-          ? { at: past(code, opens + 1, LOADING), text: `; if (${labels.helper}) return ${call(labels, number)};` }
-          : { at: opens, text: `${labels.helper} ? ${call(labels, number)} : ` },
-      ],
+      doom,
+      ...(isWhole && !endsLater && { doomAfter }),
+      onlyCalls: isPlain ? onlyCalls(body, TRIVIAL) : undefined,
     };
-    function emptyExpression() {
-      return code.slice(opens, end).replace(TRIVIAL, '') === '' ? [] : undefined;
-    }
   }
   // The body is a function from elsewhere, unless `test` is the file's own helper and this is its data.
   const [name, body, ...rest] = args;

@@ -39,8 +39,12 @@ export function pythonHelper(text: string, { prefix, helper }: Labels): Splice[]
     import sys
     loaded = sys.modules.get
     pytest = loaded("pytest")
-    if not isinstance(case, getattr(loaded("unittest"), "TestCase", ())):
+    base = getattr(loaded("unittest"), "TestCase", ())
+    if not isinstance(case, base):
         case = None
+    def is_own(name):
+        method = getattr(type(case), name, None)
+        return method is not getattr(base, name, None) and getattr(method, "__qualname__", "").endswith("." + name)
     def check(truth):
         assert truth
     def within(manager, action):
@@ -50,7 +54,7 @@ export function pythonHelper(text: string, { prefix, helper }: Labels): Splice[]
     for name, probe in [
         ${probes.map(([name, call]) => `("${name}", lambda a, b: ${call}),`).join('\n        ')}
     ]:
-        for a, b in [(1, 2), ("a", "b"), ([1], [2])]:
+        for a, b in [(1, 2), ("a", "b"), ([1], [2])] if not is_own(name) else []:
             try:
                 probe(a, b)
                 lenient.add(name)
@@ -60,6 +64,21 @@ export function pythonHelper(text: string, { prefix, helper }: Labels): Splice[]
     if lenient:
         raise AssertionError(mark + "${LENIENT}" + "+".join(sorted(lenient)))
     raise AssertionError(mark)
+def _${helper}_after(number):
+    import functools, inspect
+    def decorate(test):
+        def run(*args, **named):
+            try:
+                test(*args, **named)
+            finally:
+                _${helper}(number, args[0] if args else None)
+        async def run_async(*args, **named):
+            try:
+                await test(*args, **named)
+            finally:
+                _${helper}(number, args[0] if args else None)
+        return functools.wraps(test)(run_async if inspect.iscoroutinefunction(test) else run)
+    return decorate
 `;
   // It must be defined before a script, or `unittest.main()`, runs.
   const first = statementsOf(text).find((each) => !/^([ru]?"+$|from\s+__future__\b)/i.test(each.code));

@@ -33,6 +33,7 @@ export function statementsOf(text: string): Statement[] {
 export function pythonTests(text: string): SourceTest[] {
   const statements = statementsOf(text);
   const marks = statements.filter(({ code }) => /^pytestmark\b/.test(code)).map(({ code }) => code);
+  const hasDoctests = text.includes('>>>');
   const tests: SourceTest[] = [];
   let outer: (Statement & { decorators: string })[] = [];
   let decorators = '';
@@ -50,7 +51,7 @@ export function pythonTests(text: string): SourceTest[] {
       const isSure = !/skip/i.test(applied) && parents.every((code) => /^class\s+(Test|.*TestCase)/.test(code));
       const runs = /xfail|expectedFailure/.test(applied) ? 'inverted' : isSure ? 'surely' : 'maybe';
       const body = bodyOf(statements, index, head.length - 1);
-      if (body) tests.push({ name, runs, ...body, ...(decorators && { onlyCalls: undefined }) });
+      if (body) tests.push({ name, runs, ...body, ...((decorators || hasDoctests) && { onlyCalls: undefined }) });
     }
     decorators = '';
   }
@@ -78,6 +79,7 @@ function bodyOf(statements: Statement[], index: number, open: number) {
   return {
     onlyCalls: takesFixtures || /\bimport\b/.test(whole) ? undefined : onlyCalls(whole, TRIVIAL),
     doom: ({ helper }, number) => before(`_${helper}(${number}, ${self})`),
+    doomAfter: ({ helper }, number) => [{ at: start, text: `@_${helper}_after(${number})\n${indent}` }],
     skip: before(SKIP),
   } satisfies Partial<SourceTest>;
 }
