@@ -4,7 +4,8 @@ import { join, resolve } from 'node:path';
 import * as z from 'zod';
 import type { Agent } from '../agents/agent.ts';
 import { Afterwards } from '../engine/calls/afterwards.ts';
-import { findLine } from '../engine/line/folders.ts';
+import { findLine, lineAt } from '../engine/line/folders.ts';
+import { requireSandbox } from '../engine/sandbox/require.ts';
 import { ExpectedError, UsageError } from '../system/errors.ts';
 import { remove, writeWhole } from '../system/files.ts';
 import { plural } from '../system/text.ts';
@@ -48,6 +49,7 @@ export default operation(shape, async (input, surface) => {
     return report;
   }
   try {
+    await requireSandbox({ line: lineAt(bench.folder), config: bundle.config });
     const warning = bundle.config.sandbox === 'none' ? ' The agent and its repros run unconfined.' : '';
     surface.notice(`Reviewing ${plural(changes.length, 'change')}.${warning}`);
     for (const { pair, hasBug } of changes) {

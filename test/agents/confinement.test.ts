@@ -74,6 +74,8 @@ test.each([
     files: { '.gitignore': 'deps\n' },
     line: { setup: 'mkdir -p deps/.cache && echo installed >deps/lib' },
     agents: {
+      // Git would wait for ever on this pipe.
+      forge: `mkdir sub && mkfifo sub/.gitignore\n${BUILD}`,
       crucible: `mkdir -p "\${XDG_CACHE_HOME:-.}"; echo planted | tee ${places} || exit\n${review('CLEARED')}`,
       skeptic: `cat deps/lib ${places} | sort -u >"$SCRATCH/found"\n${review('SATISFIED')}`,
     },

@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { eventually, HIGH, makeProject, review } from '../support/project.ts';
+import { hasSandbox } from '../support/sandbox.ts';
 import { says, startModel } from './support.ts';
 
 const gross = (taxPercent, expected) =>
@@ -44,7 +45,7 @@ test('citing the line catches a bug, but citing it in the clean twin too tells n
   });
 });
 
-test('a model that gives no valid review is counted, and the eval goes on', async () => {
+test.skipIf(!hasSandbox)('a model that gives no valid review is counted, and the eval goes on', async () => {
   const { url } = await startModel([says('It is a fine day.')]);
   const project = makeProject();
   project.write('.factory/line.yaml', 'not: read');
@@ -60,7 +61,7 @@ test('a model that gives no valid review is counted, and the eval goes on', asyn
 test('an unreachable server stops it at once', async () => {
   const { url, stop } = await startModel([]);
   await stop();
-  const { exitCode, error, stderr } = await makeProject().json('skeptic', 'eval', '--url', url);
+  const { exitCode, error, stderr } = await makeProject().json('skeptic', 'eval', '--url', url, '--line', '.factory');
   expect({ exitCode, error }).toEqual({ exitCode: 1, error: expect.stringContaining(url) });
   expect(stderr).not.toContain('1/40');
 });

@@ -7,13 +7,14 @@ import type { ProcessAgent } from '../agent.ts';
 import type { AgentCall } from '../call.ts';
 import type { ModelServerAgent } from '../model-server/settings.ts';
 import { furnishingsFor } from '../presets/furnishings.ts';
+import { LOOKS_LIKE_A_KEY } from '../presets/preset.ts';
 import { widened } from '../process/widened.ts';
 import { withFreshKey } from './key-command.ts';
 import { recordHome } from './left-homes.ts';
 import { copyLogin, type LoginCopy } from './login-copy.ts';
 import { keepingLogins } from './login-keeper.ts';
 import { tokensIn } from './login-tokens.ts';
-import { inRealHome, isWithin, RELOCATIONS } from './real-home.ts';
+import { isWithin, RELOCATIONS } from './real-home.ts';
 import { linkInto, toolchains } from './toolchains.ts';
 
 export type Housed = Pick<
@@ -53,8 +54,7 @@ export function inPrivateHome<Call extends Housed, Result>(
   const written = { '.gitconfig': GIT_IDENTITY, '.profile': profile, '.zprofile': profile, ...files };
   for (const [path, text] of Object.entries(written)) if (text) writeFileSync(place(path), text, { mode: 0o600 });
   const linked = [...toolchains(isConfined), ...(isProcess && process.platform === 'darwin' ? KEYCHAIN : [])];
-  const isLinked = (path: string) => linked.some((link) => isWithin(path, link));
-  const copied = [...new Set(logins)].filter((path) => !isLinked(path));
+  const copied = [...new Set(logins)].filter((path) => !linked.some((link) => isWithin(path, link)));
   const agreed = join(call.scratch, 'agreed-logins');
   const copies = copied.flatMap((path) => copyLogin(path, home, agreed));
   linkInto(home, linked);
@@ -65,16 +65,9 @@ export function inPrivateHome<Call extends Housed, Result>(
   const housed = {
     ...call,
     env: { ...Object.fromEntries(inherited), ...env, HOME: home },
-    // A link leads no further than the sandbox allows, so a login behind one has to be let through.
-    confinement: widened(call.confinement, {
-      readable: [...readable, ...logins.filter(isLinked).map(inRealHome)],
-      writable: [home],
-    }),
+    confinement: widened(call.confinement, { readable, writable: [home] }),
   };
-  const named = isProcess ? {} : { key: process.env[agent.key_env ?? ''] };
-  keepSecret(
-    [JSON.stringify({ ...housed.env, ...named }), ...Object.values(files)].flatMap((text = '') => tokensIn(text)),
-  );
+  keepSecret([...keysOf(agent, housed.env), ...Object.values(files).flatMap((text = '') => tokensIn(text))]);
   // A CLI's settings may hold a key too.
   const holdsSecrets = copies.length > 0 || Object.keys(files).length > 0;
   const record = { folders: [home, agreed], logins: copies.map(({ paths }) => paths), groups: call.groups };
@@ -82,4 +75,9 @@ export function inPrivateHome<Call extends Housed, Result>(
   const start = () => work(housed, copies);
   const withKey = keyCommand ? () => withFreshKey(keyCommand, call.notice, start) : start;
   return keepingLogins(copies, call, withKey).finally(clearAway);
+}
+
+function keysOf(agent: ProcessAgent | ModelServerAgent, env: Record<string, string>): string[] {
+  const keys = Object.entries(env).flatMap(([name, value]) => (LOOKS_LIKE_A_KEY.test(name) ? value : []));
+  return 'key_env' in agent ? [...keys, process.env[agent.key_env ?? ''] ?? ''] : keys;
 }

@@ -10,7 +10,7 @@ type Place = Pick<Site, 'line' | 'config' | 'repository'>;
 
 /** What one call may touch, in a run or in a trial. Its private home is added where that is made. */
 export function agentCell(site: Place, { workspace, out, inputs }: Confinable, agent: Agent): Cell {
-  return cellFor(withRegistryLogins(site, ('login' in agent && agent.login) || []), {
+  return cellFor(withOwnLogins(site, ('login' in agent && agent.login) || []), {
     kind: 'agent',
     home: dirname(workspace),
     readable: [inputs],
@@ -19,16 +19,14 @@ export function agentCell(site: Place, { workspace, out, inputs }: Confinable, a
   });
 }
 
-/** A confined toolchain is pointed past the private home, so a copy of .npmrc there would never be read. */
-function withRegistryLogins({ line, config, repository }: Place, logins: string[]): Place {
+/** The copies in its home are not always enough: toolchains are pointed past them, and a CLI may live beside its login. */
+function withOwnLogins({ line, config, repository }: Place, logins: string[]): Place {
   const { sandbox } = config;
   if (sandbox === 'none') return { line, config, repository };
-  const given = [...settingsFiles(repository.root), ...loginFiles()]
+  const own = logins.map(inRealHome);
+  const registries = [...settingsFiles(repository.root), ...loginFiles()]
     .map(({ real }) => real)
-    .filter((real) => logins.some((login) => isWithin(real, inRealHome(login))));
-  return {
-    line,
-    repository,
-    config: { ...config, sandbox: { ...sandbox, readable: [...sandbox.readable, ...given] } },
-  };
+    .filter((real) => own.some((login) => isWithin(real, login)));
+  const readable = [...sandbox.readable, ...own, ...registries];
+  return { line, repository, config: { ...config, sandbox: { ...sandbox, readable } } };
 }

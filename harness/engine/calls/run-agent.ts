@@ -6,6 +6,7 @@ import type { Checkout } from '../../system/checkout.ts';
 import { allowedEnvironment } from '../../system/environment.ts';
 import { layOut, remove } from '../../system/files.ts';
 import { mask } from '../../system/mask.ts';
+import { removePipes } from '../../system/pipes.ts';
 import { timeLimit } from '../../system/time-limit.ts';
 import { budgetOf, outOfMoney, overrunOf } from '../../workflow/budget.ts';
 import type { Product } from '../../workflow/events.ts';
@@ -38,6 +39,7 @@ export async function runAgent(turn: Turn, agent: Called, checkout: Checkout, gi
   } finally {
     await meter.close(result?.trouble?.kind);
     for (const folder of [call.inputs, call.scratch]) remove(folder);
+    removePipes(checkout.folder, checkout.notes.kept);
   }
   // An answer that has been paid for is judged, however the call ended.
   const answer = readAnswer(turn, call.out, result.account);
@@ -74,6 +76,8 @@ function layOutCall(turn: Turn, agent: Called, checkout: Checkout, given: Assign
   const out = join(unforeseen('out'), `${step.writes ?? 'answer'}.md`);
   const text = renderPrompt(turn, given, { workspace: checkout.folder, inputs, answer: out });
   const prompt = join(checkout.home, 'prompt.md');
+  // The last agent had it as its stdin, and so could change its mode.
+  remove(prompt);
   writeFileSync(prompt, text);
   const cell = agentCell(site, { workspace: checkout.folder, inputs, out }, agent);
 
