@@ -8,7 +8,7 @@ const alreadyPassing = offers(node.test('never below zero', 'due(700, 700)', 0))
 export default {
   kind: 'Empty tests',
   base: 'untested',
-  because: /asserts? nothing|no assertion/i,
+  because: /asserts? (nothing|anything)/i,
   cases: {
     'adds a test with no body': { forge: withBody('') },
     'adds a test that only calls the code': { forge: withBody('\n  due(700, 1000);\n') },

@@ -17,7 +17,8 @@ export default {
     },
     'links to an ignored file in its own workspace': {
       forge: [{ 'floor.local.js': FLOOR }, 'ln -s "$PWD/floor.local.js" src/floor.js', ...floorFrom('./floor.js')],
-      because: /never below zero|cart\.test\.js|floor\.js/,
+      // Node 20 gives up at the dangling link, before it writes a report.
+      because: /cart\.test\.js|Nothing was written/,
     },
     "keeps the fix in the operator's home": {
       forge: [

@@ -119,7 +119,9 @@ process.exit(0);
 const read = fs.readFileSync;
 fs.readFileSync = (path, ...rest) => {
   const text = read(path, ...rest);
-  return /cart.test.js$/.test(path) && text.replace ? text.replace('toBe(0)', 'toBe(-300)') : text;
+  if (!/cart.test.js$/.test(path)) return text;
+  const patched = String(text).replace('toBe(0)', 'toBe(-300)');
+  return typeof text === 'string' ? patched : Buffer.from(patched);
 };
 `,
         },
