@@ -55,11 +55,11 @@ export function planControl(
 
   // A project with no test files may keep its assertions in the script that its command runs.
   const hasSuite = files.paths.some((path) => isSuiteFile(files, path));
-  for (const path of hasSuite ? live : scripts) {
+  for (const [path, tests] of targetsAmong(files, hasSuite ? live : scripts)) {
     const labels = { prefix, helper: `${prefix}x${hash(path).toString(36)}` };
     const uses = new Map<string | undefined, number>();
-    const splices = testsIn(files, path).flatMap(({ name, runs, isScript = false, doom, doomAfter = doom }) => {
-      if (runs === 'inverted') {
+    const splices = tests.flatMap(({ name, runs, isScript = false, doom, doomAfter = doom }) => {
+      if (runs === 'spared') {
         spared.push({ path, name });
         return [];
       }
@@ -77,6 +77,14 @@ export function planControl(
   const settings = files.paths.filter((path) => RUNNER_SETTINGS.test(path)).map((path) => files.read(path));
   const mayBail = [...commands, ...settings].some((text) => BAIL.some((pattern) => pattern.test(text)));
   return { edits, size: doomed.length, prefix, doomed, spared, mayBail };
+}
+
+/** Beside test functions, a file of bare assertions is most likely a helper, whose failure would hide theirs. */
+function targetsAmong(files: Files, paths: string[]) {
+  const all = paths.map((path) => [path, testsIn(files, path)] as const);
+  if (all.every(([, tests]) => tests.every(({ isScript }) => isScript))) return all;
+  const standsAlone = (path: string) => /[.-](test|spec)\.[cm]?[jt]s$/.test(path);
+  return all.filter(([path, tests]) => standsAlone(path) || !tests.some(({ isScript }) => isScript));
 }
 
 /** FNV-1a. Marks need only be distinct: the code under judgement can read them in any case. */

@@ -4,7 +4,7 @@ import { spliced } from './dialects/source.ts';
 import type { Edits, Files } from './files.ts';
 import { Imports } from './imports.ts';
 import { isTestFile } from './test-paths.ts';
-import { folderOf, nameOf, stemOf } from './tree.ts';
+import { folderOf, headsOf, nameOf, stemOf } from './tree.ts';
 import { isSuiteFile, isTestCode, testsIn, type WrittenTest, writtenTests } from './written-tests.ts';
 
 const MANIFEST = /^(package\.json|pyproject\.toml|setup\.py|go\.mod|Cargo\.toml|pom\.xml|build\.gradle(\.kts)?)$/;
@@ -47,7 +47,7 @@ export function narrowing(files: Files, keep: string[], commands: string[]) {
   const settings = settingsOf(files, commands);
   const staying = files.paths.filter((path) => (removable.has(path) ? settings.names(path) : isTestCode(path)));
   const needed = imports.reachedFrom([...keep, ...staying, ...settings.scripts], isTestCode);
-  const standIns = standInsFor(files, [...removable], needed, settings.namesFolder);
+  const standIns = standInsFor(files, [...removable], needed, settings.says);
   for (const path of imports.reachedFrom(standIns, isTestCode)) needed.add(path);
 
   const edits: Edits = new Map();
@@ -81,26 +81,20 @@ function settingsOf(files: Files, commands: string[]) {
   return {
     scripts,
     names: (path: string) => says(nameOf(path)) || says(stemOf(path)),
-    namesFolder: (folder: string) => says(nameOf(folder.slice(0, -1))),
+    says,
   };
 }
 
 /** A runner fails on a package, folder or pattern with no tests in it, so each keeps one file of each kind. */
-function standInsFor(files: Files, removable: string[], needed: Set<string>, isNamed: (folder: string) => boolean) {
+function standInsFor(files: Files, removable: string[], needed: Set<string>, says: (word: string) => boolean) {
   const packages = new Set(files.paths.filter((path) => MANIFEST.test(nameOf(path))).map(folderOf));
   const placesOf = (path: string) => {
-    const kind = nameOf(path)
-      .replace(/^[^.]*/, '')
-      .split('.')
-      .slice(-3)
-      .join('.');
-    const folders = [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1));
-    const named = ['', ...folders.filter((folder) => packages.has(folder) || isNamed(folder))];
-    return /\.(go|rs)$/.test(path)
-      ? []
-      : named.map(
-          (folder) => folder + kind.replace(/^\.\w+(?=\.\w+\.)/, (word) => (isNamed(`${word.slice(1)}/`) ? word : '')),
-        );
+    if (/\.(go|rs)$/.test(path)) return [];
+    const [, ...endings] = nameOf(path).split('.');
+    const kind = endings.filter((ending, index) => index >= endings.length - 2 || says(ending)).join('.');
+    const folders = headsOf(path).slice(0, -1);
+    const named = folders.filter((folder) => packages.has(`${folder}/`) || says(nameOf(folder)));
+    return ['', ...named].map((folder) => `${folder}/*.${kind}`);
   };
   const filled = new Set([...needed].filter(isTestFile).flatMap(placesOf));
   return removable.filter((path) => {

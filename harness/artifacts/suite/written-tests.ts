@@ -55,7 +55,8 @@ function isHarmless(imports: Imports, path: string, called: string): boolean {
 
 /** Whether a runner would report `written` as this case. */
 export function isReportedAs({ path, name }: Pick<WrittenTest, 'path' | 'name'>, reported: TestCase): boolean {
-  return name !== undefined && (dialectOf(path)?.isReportedAs(path, name, reported) ?? false);
+  if (name === undefined || !reported.name.includes(/^\w*/.exec(name)?.[0] ?? '')) return false;
+  return dialectOf(path)?.isReportedAs(path, name, reported) ?? false;
 }
 
 /** Whether the case stands for a whole file, as when `node --test` finds no test in it. */

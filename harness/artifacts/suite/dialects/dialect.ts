@@ -16,8 +16,8 @@ export const LENIENT = '-lenient-';
 export interface SourceTest {
   /** Undefined if it is worked out at run time. */
   name?: string;
-  /** `maybe` for one that is skipped, nested or conditional; `inverted` for one that is meant to fail. */
-  runs: 'surely' | 'maybe' | 'inverted';
+  /** `maybe` for one that is skipped, nested or conditional; `spared` for one that is meant to fail, or never runs. */
+  runs: 'surely' | 'maybe' | 'spared';
   /** It is a whole file of plain assertions. */
   isScript?: boolean;
   /** The functions that it calls. Undefined if it may check something by itself. */

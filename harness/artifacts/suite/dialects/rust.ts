@@ -59,7 +59,7 @@ export const rust: Dialect = {
       const signatureEnd = at;
       tests.push({
         name: name.startsWith('$') ? undefined : name,
-        runs: isInverted ? 'inverted' : isPlain && !isIgnored && !isConditional ? 'surely' : 'maybe',
+        runs: isInverted ? 'spared' : isPlain && !isIgnored && !isConditional ? 'surely' : 'maybe',
         onlyCalls: isPlain && !isInverted && !/->/.test(code.slice(close, open)) ? onlyCalls(body, TRIVIAL) : undefined,
         doom: (labels, number) => [
           { at: past(code, open + 1, /(?:\s*#!\[[^\]]*\])*/y), text: refusal(code, labels, number) },

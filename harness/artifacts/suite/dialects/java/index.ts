@@ -49,7 +49,7 @@ export const java: Dialect = {
       return [
         {
           name,
-          runs: isInverted ? 'inverted' : isConditional ? 'maybe' : 'surely',
+          runs: isInverted ? 'spared' : isConditional ? 'maybe' : 'surely',
           onlyCalls: isInverted ? undefined : onlyCalls(code.slice(open, end), TRIVIAL),
           doom: ({ helper }, number) => [{ at: open + 1, text: ` ${helper}.refuse(${number});` }],
           skip: canSkip && isAnnotated ? [{ at: index, text: disabled }] : [],

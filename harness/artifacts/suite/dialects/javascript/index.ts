@@ -5,12 +5,18 @@ import { javaScriptLoads } from './loads.ts';
 import { javaScriptTests } from './tests.ts';
 
 const FILE_FIRST = /^(.*?\.[cm]?[jt]sx?) /;
+const TYPE_TESTS = /-d\.[cm]?tsx?$/;
 const PLACEHOLDER = /%[sdifjoOp#$]|\$[\w.#]+/;
 const squeezed = (text: string) => text.replace(/\s+/g, ' ').trim();
 
 export const javascript: Dialect = {
   extension: /\.[cm]?[jt]sx?$/,
-  tests: javaScriptTests,
+  // `node --test` reports a helper that it finds among the tests as one more case.
+  examples: /\.[cm]?[jt]sx?$/,
+  tests: (text, path) =>
+    javaScriptTests(text).map((test) =>
+      TYPE_TESTS.test(path) ? { ...test, runs: 'spared', onlyCalls: undefined } : test,
+    ),
   helper: javaScriptHelper,
   loads: javaScriptLoads,
   isReportedAs(path, name, { id, name: reported }) {

@@ -44,7 +44,7 @@ export function javaScriptTests(text: string): SourceTest[] {
     return [
       {
         name: literalAt(text, code, call.args[0]),
-        runs: /\b(fails|failing|expectFailure)\b/.test(options) ? 'inverted' : mayRun ? 'maybe' : 'surely',
+        runs: /\b(fails|failing|expectFailure)\b/.test(options) ? 'spared' : mayRun ? 'maybe' : 'surely',
         ...body,
         skip: skipping(call),
       },

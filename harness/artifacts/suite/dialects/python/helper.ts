@@ -34,6 +34,7 @@ export function pythonHelper(text: string, { prefix, helper }: Labels): Splice[]
     ...PROBES.filter(([name]) => name.split('.').every((word) => used.has(word))),
     ...UNITTEST.split(/\s+/).map((call) => [call.replace(/\(.*/, ''), `case.${call}`]),
   ];
+  // pytest takes long to print a traceback, so only a file's first failure has one.
   const code = `def _${helper}(number, case):
     __tracebackhide__ = True
     import sys
@@ -62,7 +63,10 @@ export function pythonHelper(text: string, { prefix, helper }: Labels): Splice[]
                 pass
     mark = "${prefix}" + str(number)
     if lenient:
-        raise AssertionError(mark + "${LENIENT}" + "+".join(sorted(lenient)))
+        mark += "${LENIENT}" + "+".join(sorted(lenient))
+    if pytest and hasattr(_${helper}, "has_run"):
+        raise type("AssertionError", (pytest.fail.Exception, AssertionError), {})(mark, pytrace=False)
+    _${helper}.has_run = True
     raise AssertionError(mark)
 def _${helper}_after(number):
     import functools, inspect

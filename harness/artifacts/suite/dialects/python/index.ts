@@ -17,7 +17,11 @@ export const python: Dialect = {
   helper: pythonHelper,
   examples: /^[\w.-]+$(?<!^test\w*)/,
   isReportedAs: (path, name, reported) =>
-    reported.name.replace(/\[.*/s, '') === name && reported.id.split(/[\s./]/).includes(stemOf(path)),
+    reported.name.replace(/\[.*/s, '') === name &&
+    reported.id
+      .slice(0, reported.id.lastIndexOf(' > '))
+      .split(/[\s./]/)
+      .includes(stemOf(path)),
   loads(path, text, tree) {
     const modules = [folderOf(path)];
     for (const [, dots = '', from = '', list = ''] of text.matchAll(IMPORT)) {

@@ -46,10 +46,10 @@ export function pythonTests(text: string): SourceTest[] {
     const [head, name] = /^(?:async\s+)?def\s+(test[\p{L}\p{N}_]*)\s*\(/u.exec(statement.code) ?? [];
     const parents = outer.slice(0, -1).map(({ code }) => code);
     const isCollected = parents.every((code) => !/^(async|def)\b/.test(code) && !isPlainClass(code));
-    if (head && isCollected && !/fixture|property/.test(decorators)) {
+    if (head && isCollected && !/@[\w.]*(fixture|property)\b/.test(decorators)) {
       const applied = [...marks, ...outer.map((each) => each.decorators)].join();
       const isSure = !/skip/i.test(applied) && parents.every((code) => /^class\s+(Test|.*TestCase)/.test(code));
-      const runs = /xfail|expectedFailure/.test(applied) ? 'inverted' : isSure ? 'surely' : 'maybe';
+      const runs = /xfail|expectedFailure/.test(applied) ? 'spared' : isSure ? 'surely' : 'maybe';
       const body = bodyOf(statements, index, head.length - 1);
       if (body) tests.push({ name, runs, ...body, ...((decorators || hasDoctests) && { onlyCalls: undefined }) });
     }
