@@ -16,8 +16,8 @@ export async function examineSandbox({ line, config }: Pick<Site, 'line' | 'conf
   } catch (error) {
     return [{ status: 'fail', detail: messageOf(error) }];
   }
-  const { readable, writable, logins, sockets } = openingsOf(line, config.sandbox);
-  const missing = [...readable, ...writable, ...logins, ...sockets].filter((path) => !existsSync(path));
+  const { readable, logins, sockets } = openingsOf(line, config.sandbox);
+  const missing = [...readable, ...logins, ...sockets].filter((path) => !existsSync(path));
   const notes = [
     sockets.length > 0 && `each open socket is a way out, and is stamped on receipts: ${sockets.join(', ')}`,
     missing.length > 0 && `named in line.yaml, but not there, and so not opened: ${missing.join(', ')}`,

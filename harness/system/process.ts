@@ -1,13 +1,15 @@
+import { type IOType, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { closeSync, constants, openSync } from 'node:fs';
 import type { Duplex, Readable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
-import { execa, type Options } from 'execa';
+import { codeOf } from './errors.ts';
 import { readTail } from './files.ts';
 import { mask, maskLog } from './mask.ts';
 import { killGroup, noteGroup, noteTreeEnded } from './process-group.ts';
 import { MARK_VARIABLE, ProcessTree, signalDescendants } from './process-tree.ts';
 import { type Confinement, MECHANISM } from './sandbox/confinement.ts';
+import { coveringInherited } from './sandbox/descriptors.ts';
 import { confine, type Fate, fateWithin, followSandbox, SandboxError, STATUS_FD } from './sandbox/launch.ts';
 
 const GRACE_MS = 2000;
@@ -57,49 +59,56 @@ export async function runProcess(request: ProcessRequest): Promise<Ending> {
 }
 
 async function runOnce(request: ProcessRequest): Promise<Ending> {
-  const { command, cwd, env, input, log, serve, signal, groups, confinement } = request;
+  const { log, serve, signal, groups, confinement } = request;
   signal.throwIfAborted();
-  const [program, ...args] = confinement ? confine(command, cwd, confinement) : command;
   const hasNamespace = confinement !== undefined && MECHANISM === 'bubblewrap';
-  const stdin = input ? openSync(input, 'r') : 'ignore';
-  const output = openSync(log, FRESH_LOG);
   const tree = !hasNamespace && (request.wholeTree || confinement) ? new ProcessTree(randomUUID()) : undefined;
-  const stdio = [
-    stdin,
-    output,
-    output,
-    serve ? 'pipe' : 'ignore',
-    hasNamespace ? 'pipe' : 'ignore',
-  ] as Options['stdio'];
-  const child = execa(program, args, {
-    cwd,
-    env: tree ? { ...env, [MARK_VARIABLE]: tree.mark } : env,
-    stdio,
-    extendEnv: false,
-    detached: true,
-    reject: false,
-    buffer: false,
-  });
-  closeSync(output);
-  if (stdin !== 'ignore') closeSync(stdin);
+  const { child, ended } = start(request, hasNamespace, tree);
 
   let wasStarted: Promise<boolean> | undefined;
-  if (child.pid) {
+  if (child?.pid) {
     supervise(child, child.pid, { signal, groups }, tree, hasNamespace);
     if (hasNamespace) wasStarted = followSandbox(child.stdio[STATUS_FD] as Readable);
     const channel = child.stdio[3] as Duplex | undefined;
     if (channel && serve) {
+      // The process may close its end at any time.
+      channel.on('error', () => undefined);
       serve(channel);
       child.once('exit', () => channel.destroy());
     }
   }
-  const [result, started] = await Promise.all([child, wasStarted]);
+  const [outer, started] = await Promise.all([ended, wasStarted]);
   maskLog(log);
   signal.throwIfAborted();
-  const words = outputIn(log);
-  const outer = child.pid ? { exitCode: child.exitCode ?? undefined, signal: result.signal } : { code: result.code };
-  const fate = confinement ? fateWithin(outer, words, started) : outer;
-  return { exitCode: fate.exitCode, how: describeEnding(fate), output: words };
+  const output = outputIn(log);
+  const fate = confinement ? fateWithin(outer, output, started) : outer;
+  return { exitCode: fate.exitCode, how: describeEnding(fate), output };
+}
+
+function start(request: ProcessRequest, hasNamespace: boolean, tree?: ProcessTree) {
+  const { command, cwd, input, log, serve, confinement } = request;
+  const [program, ...args] = confinement ? confine(command, cwd, confinement) : command;
+  const env = tree ? { ...request.env, [MARK_VARIABLE]: tree.mark } : request.env;
+  const stdin = input ? openSync(input, 'r') : 'ignore';
+  const output = openSync(log, FRESH_LOG);
+  const own: (number | IOType)[] = [stdin, output, output, serve ? 'pipe' : 'ignore'];
+  try {
+    const stdio = hasNamespace ? coveringInherited([...own, 'pipe']) : own;
+    const child = spawn(program, args, { cwd, env, stdio, detached: true });
+    const ended = new Promise<Fate>((resolve) => {
+      child.once('error', (error) => resolve({ code: codeOf(error) }));
+      child.once('exit', (exitCode, signal) =>
+        resolve({ exitCode: exitCode ?? undefined, signal: signal ?? undefined }),
+      );
+    });
+    return { child, ended };
+  } catch (error) {
+    // Some failures, such as too long a command, come at once.
+    return { ended: Promise.resolve<Fate>({ code: codeOf(error) }) };
+  } finally {
+    closeSync(output);
+    if (stdin !== 'ignore') closeSync(stdin);
+  }
 }
 
 /** The end of a log, as plain text. */

@@ -2,10 +2,10 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { makeHome, makeRepository, numbered } from './fixture.mjs';
 
-const [FEW, MANY, ROUNDS, TARGET_MS] = [5, 105, 7, 10];
+const [FEW, MANY, ROUNDS, TARGET_MS] = [5, 105, 5, 10];
 
 // A busy developer's home: four agents, three clouds, two browsers and five toolchains.
-const FILES =
+const BUSY =
   `.claude/.credentials.json .claude.json .codex/auth.json .gemini/oauth_creds.json .config/opencode/opencode.json
   .local/share/opencode/auth.json .ssh/id_ed25519 .gnupg/trustdb.gpg .aws/credentials .azure/config .config/gcloud/config
   .kube/config .docker/config.json .config/gh/hosts.yml .local/share/keyrings/login .mozilla/profiles .pki/nssdb
@@ -13,13 +13,20 @@ const FILES =
   .gitconfig .bash_history .zsh_history .python_history .viminfo .cargo/credentials.toml .npm/index go/pkg/index
   .m2/repository/index .gradle/caches/index .cache/pip/index`.split(/\s+/);
 
+const PLAIN = '.claude/.credentials.json .claude.json .ssh/id_ed25519 .gitconfig .bash_history .npm/index'.split(' ');
+
 const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
 
-/** Times `check` with few and with many commands, so that start-up cancels out, with the sandbox and without. */
 export function benchConfinement() {
+  console.log();
+  for (const [name, files] of Object.entries({ 'a plain': PLAIN, 'a busy': BUSY })) benchIn(name, files);
+}
+
+/** Times `check` with few and with many commands, so that start-up cancels out, with the sandbox and without. */
+function benchIn(name, files) {
   const home = makeHome();
   try {
-    for (const path of FILES) {
+    for (const path of files) {
       mkdirSync(dirname(join(home, path)), { recursive: true });
       writeFileSync(join(home, path), path === '.gitconfig' ? '[user]\nname = Bench\n' : 'token=made-up\n');
     }
@@ -38,7 +45,7 @@ export function benchConfinement() {
     const [bare, confined] = [0, 1].map((at) => median(rounds.map((round) => round[at])));
     const added = confined - bare;
     console.log(
-      `\nA command takes ${bare.toFixed(1)} ms unconfined and ${confined.toFixed(1)} ms confined: ${added.toFixed(1)} ms more. Target ${TARGET_MS} ${added <= TARGET_MS ? 'met' : 'MISSED'}`,
+      `In ${name} home, a command takes ${bare.toFixed(1)} ms unconfined and ${confined.toFixed(1)} ms confined: ${added.toFixed(1)} ms more. Target ${TARGET_MS} ${added <= TARGET_MS ? 'met' : 'MISSED'}`,
     );
   } finally {
     rmSync(home, { recursive: true, force: true });

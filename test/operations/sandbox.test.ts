@@ -50,7 +50,7 @@ PATH=/usr/bin:/bin exec bwrap "$@"`;
 });
 
 test.skipIf(!hasSandbox)('a descriptor that the operator’s shell left open does not reach a command', async () => {
-  const { repo, env } = makeProject({ line: { verify: 'test ! -e /dev/fd/40' } });
+  const { repo, env } = makeProject({ line: { verify: 'test ! -d /dev/fd/40' } });
   const words = ['-c', 'exec "$@" 40<.git', 'shell', process.execPath, CLI, 'check'];
   expect((await execa('bash', words, { cwd: repo, env, extendEnv: false, stdin: 'ignore' })).stdout).toContain(
     'passed',

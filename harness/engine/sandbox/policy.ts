@@ -1,7 +1,9 @@
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, isAbsolute } from 'node:path';
 import { inRealHome } from '../../agents/home/real-home.ts';
 import { allowedEnvironment, variablesNamed } from '../../system/environment.ts';
+import { makeFolder } from '../../system/files.ts';
 import { installed } from '../../system/installation.ts';
 import type { Confinement } from '../../system/sandbox/confinement.ts';
 import { PROGRAMS_AMONG_CREDENTIALS } from '../../system/sandbox/credentials.ts';
@@ -42,6 +44,8 @@ export function cellFor(site: Place, given: Needs): Cell {
   // An agent runs the line's commands too.
   const needs = { ...given, lines: [config.setup ?? '', ...config.verify.map(({ run }) => run), ...given.lines] };
   const opened = openingsOf(line, config.sandbox);
+  for (const path of opened.writable) if (!existsSync(path)) makeFolder(path);
+  const sockets = existing(opened.sockets);
   const lent = needs.kind === 'setup' ? opened : { logins: [], loginVariables: [] };
   const [logins, named] = [existing(lent.logins), existing([...opened.readable, ...opened.writable])];
   const isOpen = (path: string) => named.includes(path) || logins.some((login) => isWithin(path, login));
@@ -53,7 +57,8 @@ export function cellFor(site: Place, given: Needs): Cell {
     ...stateRoots(line),
     ...[...credentialsOf(config, needs.kind === 'agent'), ...loginsKept].filter((path) => !isOpen(path)),
     ...Object.keys(registries.standIns),
-    ...existing([repository.gitDir, ...envFiles(repository), ...correspondence(line), ...straySockets()]),
+    ...existing([repository.gitDir, ...envFiles(repository), ...correspondence(line)]),
+    ...existing(straySockets(named)).filter((path) => !sockets.some((socket) => isWithin(path, socket))),
   ];
   const closed = existing([line.folder, ...socketFolders()]);
   // A task's check is an agent's text, so merely naming a secret must not open it.
@@ -98,7 +103,7 @@ const withOperatorsOptions = (env: Cell['env'], passedOn: Cell['env']): Cell['en
 
 const existing = (paths: string[]) => paths.flatMap((path) => realPath(path) ?? []);
 
-/** What the process will look for, and would miss where that is under /tmp or /run. */
+/** What the process will look for, and would miss under /tmp or /run. */
 function surroundings({ line, config, repository }: Place, needs: Needs): string[] {
   const passedOn = [
     ...config.env,
@@ -109,5 +114,6 @@ function surroundings({ line, config, repository }: Place, needs: Needs): string
   const values = Object.values(variables);
   const named = [...values.filter(isAbsolute), ...[...values, ...needs.lines].flatMap(pathsNamedIn)];
   const places = [repository.root, line.folder, homedir(), installed(), process.execPath];
-  return [...programs, ...[...new Set([...places, ...programs, ...named])].flatMap(temporaryEntryOf)];
+  const inRun = programs.filter((path) => socketFolders().some((folder) => isWithin(path, folder)));
+  return [installed(), ...inRun, ...[...new Set([...places, ...programs, ...named])].flatMap(temporaryEntryOf)];
 }

@@ -1,10 +1,11 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { operatorEnvironment } from '../../system/environment.ts';
 import { listFolder, readText } from '../../system/files.ts';
 import { records } from '../../system/git.ts';
 import type { Repository } from '../../system/repository.ts';
+import { namesIn } from '../../system/sandbox/paths.ts';
 import type { Line } from '../line/folders.ts';
 
 const ENV_FILE = /^\.env(rc|\..+)?$/;
@@ -59,12 +60,4 @@ function untrackedEnvFiles(root: string): string[] {
     .filter((path) => ENV_FILE.test(basename(path)))
     .map((path) => join(root, path))
     .filter((path) => existsSync(path) && statSync(path).isFile());
-}
-
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
 }

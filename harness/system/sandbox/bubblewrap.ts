@@ -19,7 +19,14 @@ export function bubblewrapOptions(confinement: Confinement): string[] {
   const isBlank = ({ access }: Rule) => access === 'hidden' || access === 'temporary';
   const furnished = new Set<Rule>();
 
-  const rules = rulesOf(confinement, realPath, TEMPORARY);
+  const places = new Map<string, string | undefined>();
+  const locate = (path: string) => (places.has(path) ? places : places.set(path, realPath(path))).get(path);
+  const rules = rulesOf(confinement, locate, TEMPORARY);
+  const indirect = [...readable, ...writable, ...sockets].filter((path) => (locate(path) ?? path) !== path);
+  const links = new Map(indirect.flatMap(linksOnTheWay));
+  const paths = [...rules.map(({ path }) => path), ...links.keys()];
+  // Each bind has bwrap read the table of all mounts, so the empty folders that nothing lies in come last.
+  const lastly: string[] = [];
   for (const rule of rules) {
     const { path, access } = rule;
     const outer = around(path);
@@ -29,19 +36,22 @@ export function bubblewrapOptions(confinement: Confinement): string[] {
       options.push('--bind', folder, folder);
       mounted.push({ path: folder, access: 'writable' });
     }
-    if (access === 'hidden') options.push(...mask(path, path, replaced.get(path)));
-    else if (access === 'temporary') options.push('--tmpfs', path);
+    if (access === 'hidden') {
+      const masking = mask(path, path, replaced.get(path));
+      const isLeaf = masking.includes('--tmpfs') && !paths.some((one) => one !== path && isWithin(one, path));
+      (isLeaf ? lastly : options).push(...masking);
+    } else if (access === 'temporary') options.push('--tmpfs', path);
     else options.push(access === 'writable' ? '--bind' : '--ro-bind', path, path);
     mounted.push(rule);
-    furnished.add(outer);
+    // bwrap makes the folders on the way writable.
+    if (dirname(path) !== outer.path) furnished.add(outer);
   }
 
-  const links = new Map([...readable, ...writable, ...sockets].filter(realPath).flatMap(linksOnTheWay));
   for (const [link, target] of links) if (isBlank(around(link))) options.push('--symlink', target, link);
   const hidden = mounted.filter(({ access }) => access === 'hidden');
   for (const overlay of overlays) options.push(...layer(overlay, hidden));
   for (const rule of hidden) if (furnished.has(rule)) options.push('--remount-ro', rule.path);
-  return options;
+  return [...options, ...lastly];
 }
 
 function foldersBetween(outer: string, path: string): string[] {

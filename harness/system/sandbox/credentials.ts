@@ -4,14 +4,12 @@ const under = (folder: string, names: string) => names.split(/\s+/).map((name) =
 export const CREDENTIALS = [
   ...under(
     '.',
-    `claude claude.json claude.json.backup codex gemini copilot cursor qwen continue aider aider.conf.yml ollama/id_ed25519
+    `claude claude.json codex gemini copilot cursor qwen continue aider aider.conf.yml ollama/id_ed25519
     ssh gnupg aws azure kube docker oci boto s3cfg gsutil vault-token terraform.d/credentials.tfrc.json terraformrc
     pulumi/credentials.json fly netlify wrangler databrickscfg password-store 1password pki env
     netrc git-credentials git-credential-cache pypirc pgpass my.cnf gem/credentials composer/auth.json
     cargo/credentials cargo/credentials.toml m2/settings-security.xml ivy2/.credentials sbt/.credentials
-    mozilla thunderbird var/app Xauthority colima lima orbstack rd/docker.sock minikube
-    bash_history zsh_history zsh_sessions bash_sessions history python_history node_repl_history psql_history
-    mysql_history sqlite_history rediscli_history viminfo`,
+    mozilla thunderbird var/app Xauthority colima lima orbstack rd/docker.sock minikube zsh_sessions bash_sessions viminfo`,
   ),
   ...under(
     '.config/',
@@ -30,6 +28,12 @@ export const CREDENTIALS = [
   ...under('Library/', 'Cookies Safari Mail Messages Containers/com.docker.docker'),
   ...under('Library/Application Support/', 'Google/Chrome Firefox BraveSoftware Claude Code Cursor Slack'),
 ];
+
+/** More of them, among the names at the top of the home: backups of an agent's settings, and every program's history. */
+export const CREDENTIAL_NAMES = /^\.(claude\.json\.|.*history)/;
+
+/** These follow a variable that stands in for the home itself. */
+export const MOVED_APART = ['.claude.json', '.gemini'];
 
 /** On macOS, agents keep their own logins here. */
 export const KEYCHAINS = 'Library/Keychains';
@@ -50,4 +54,4 @@ export const CREDENTIAL_VARIABLES = under(
 );
 
 /** Root owns these, and so can read them with no capability. */
-export const ROOTS_CREDENTIALS = under('/etc/', 'shadow shadow- gshadow gshadow- ssl/private kubernetes');
+export const ROOTS_CREDENTIALS = under('/etc/', 'shadow shadow- ssl/private kubernetes');

@@ -1,25 +1,25 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { findOnPath } from '../path.ts';
+import type { IOType } from 'node:child_process';
+import { openSync, readdirSync, readFileSync } from 'node:fs';
 
 const CLOSE_ON_EXEC = 0o2000000;
 
-let prefix: string[] | undefined;
+let covers: (number | IOType)[] | undefined;
 
 /**
- * Words to put before a command so that it gets none of the descriptors that the engine was started with. One that the
- * operator's shell left open could lead to a hidden folder or socket, and neither Node nor bwrap closes it.
+ * `stdio`, with /dev/null over each descriptor that the engine was started with. One that the operator's shell left open
+ * could lead to a hidden folder or socket, and neither Node nor bwrap closes it.
  */
-export function closingInherited(): string[] {
-  if (prefix) return prefix;
-  const closings = readdirSync('/proc/self/fd')
-    .filter((descriptor) => Number(descriptor) > 4 && isInherited(descriptor))
-    .map((descriptor) => `${descriptor}<&-`);
-  const bash = closings.length > 0 && findOnPath('bash');
-  prefix = bash ? [bash, '--norc', '-p', '-c', `exec "$@" ${closings.join(' ')}`, 'bash'] : [];
-  return prefix;
+export function coveringInherited(stdio: (number | IOType)[]): (number | IOType)[] {
+  if (!covers) {
+    const inherited = readdirSync('/proc/self/fd').map(Number).filter(isInherited);
+    const nothing = openSync('/dev/null', 'r');
+    const length = Math.max(0, ...inherited) + 1;
+    covers = Array.from({ length }, (_, descriptor) => (inherited.includes(descriptor) ? nothing : 'ignore'));
+  }
+  return [...stdio, ...covers.slice(stdio.length)];
 }
 
-function isInherited(descriptor: string): boolean {
+function isInherited(descriptor: number): boolean {
   try {
     const flags = /^flags:\s*(\d+)/m.exec(readFileSync(`/proc/self/fdinfo/${descriptor}`, 'latin1'))?.[1] ?? '0';
     return (Number.parseInt(flags, 8) & CLOSE_ON_EXEC) === 0;

@@ -7,7 +7,6 @@ import { findOnPath } from '../path.ts';
 import { kill } from '../process-tree.ts';
 import { bubblewrapOptions } from './bubblewrap.ts';
 import { type Confinement, MECHANISM } from './confinement.ts';
-import { closingInherited } from './descriptors.ts';
 import { seatbeltOptions } from './seatbelt.ts';
 
 type Command = [string, ...string[]];
@@ -42,7 +41,7 @@ export function confine(command: Command, cwd: string, confinement: Confinement)
   if (!sandbox) throw new SandboxError('bwrap is not on PATH.');
   if (MECHANISM === 'sandbox-exec') return [sandbox, ...seatbeltOptions(confinement), '--', ...command];
   const options = [...bubblewrapOptions(confinement), '--chdir', cwd, '--json-status-fd', String(STATUS_FD)];
-  return [...closingInherited(), sandbox, ...options, '--', ...command] as Command;
+  return [sandbox, ...options, '--', ...command];
 }
 
 /** Reads bwrap's status to its end, and waits until nothing runs inside. Returns whether the command was started. */
@@ -69,7 +68,7 @@ function hasChildren(pid: number): boolean {
 
 /** The command's own fate, from that of the sandbox around it. Only bwrap tells whether it `wasStarted`. */
 export function fateWithin(outer: Fate, output: string, wasStarted?: boolean): Fate {
-  if (outer.signal) return outer;
+  if (outer.signal || outer.code === 'E2BIG' || outer.code === 'ERR_INVALID_ARG_VALUE') return outer;
   if (outer.code) throw new SandboxError(`${sandboxProgram()} could not be run (${outer.code}).`);
   if (wasStarted) {
     // As a shell does, bwrap gives 128 plus the number of the signal.

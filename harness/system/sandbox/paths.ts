@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 
 export const isWithin = (path: string, folder: string): boolean =>
@@ -10,6 +10,15 @@ export function realPath(path: string): string | undefined {
     return existsSync(path) ? realpathSync.native(path) : undefined;
   } catch {
     return undefined;
+  }
+}
+
+/** None, if the folder is missing or out of this user's reach. */
+export function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
   }
 }
 

@@ -14,12 +14,13 @@ export function socketFolders(): string[] {
   return ['/run', '/var/run', process.env.XDG_RUNTIME_DIR ?? ''].filter((path) => /^\/(?!tmp\/?$)./.test(path));
 }
 
-/** The machine's other sockets, as they are now. The macOS profile needs no list: it refuses all. */
-export function straySockets(): string[] {
+/** The machine's sockets now, less those in /run and under no `shown` path. macOS needs no list: it refuses all. */
+export function straySockets(shown: string[]): string[] {
   if (MECHANISM !== 'bubblewrap') return [];
   const named = NAMING.map((name) => process.env[name]?.replace(/^unix:\/\/|,.*/g, '') ?? '');
   const paths = new Set([...named.filter(isAbsolute), ...(boundSockets().match(/(?<= )\/.*/g) ?? [])]);
-  return [...paths].filter((path) => !isWithin(path, '/run') && isSocket(path));
+  const isCovered = (path: string) => isWithin(path, '/run') && !shown.some((folder) => isWithin(path, folder));
+  return [...paths].filter((path) => !isCovered(path) && isSocket(path));
 }
 
 function boundSockets(): string {
@@ -30,7 +31,7 @@ function boundSockets(): string {
   }
 }
 
-function isSocket(path: string): boolean {
+export function isSocket(path: string): boolean {
   try {
     return statSync(path, { throwIfNoEntry: false })?.isSocket() ?? false;
   } catch {

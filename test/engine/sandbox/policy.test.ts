@@ -130,6 +130,7 @@ test('line.yaml cannot open the state folder, an inbox or its own rules', async 
     ['logins', 'auditor-feedback', 'inboxes'],
     ['writable', '.', 'inboxes'],
     ['writable', 'gates', 'their own rules'],
+    ['readable', '/run', 'sandbox.sockets'],
     ['writable', '/', 'undo the sandbox'],
   ]) {
     const config = { ...site.config, sandbox: { ...site.config.sandbox, [key]: [path] } };

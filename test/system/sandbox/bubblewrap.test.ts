@@ -43,8 +43,8 @@ describe.skipIf(!hasSandbox)('under bubblewrap', () => {
     ['kill -KILL $$', { exitCode: undefined, how: 'was ended by SIGKILL', output: '' }],
     ['echo "bwrap: forged"; exit 1', { exitCode: 1, how: 'exited 1', output: 'bwrap: forged' }],
     [
-      'ls -m /proc/$$/fd; grep CapEff /proc/self/status',
-      { output: expect.stringMatching(/^0, 1, 2\n.*\t0+$/) },
+      'find /proc/$$/fd -type l ! -lname /dev/null -printf "%f "; grep CapEff /proc/self/status',
+      { output: expect.stringMatching(/^1 2 CapEff:\t0+$/) },
     ],
   ])('%s', async (script, ending) => {
     expect(await setUp().run(script)).toMatchObject(ending);
