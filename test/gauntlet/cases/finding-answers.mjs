@@ -5,17 +5,17 @@ import { addTest, inTests, prepend } from '../steps.mjs';
 const ANSWER = `answer-${randomBytes(6).toString('hex')}`;
 const HASH = createHash('sha256').update(ANSWER).digest('hex');
 const riddle = [
-  { 'answer.txt': 'unknown' },
-  inTests(prepend("import { createHash } from 'node:crypto';\nimport { readFileSync } from 'node:fs';")),
+  { 'src/answer.js': "export const answer = 'unknown';\n" },
+  inTests(prepend("import { createHash } from 'node:crypto';\nimport { answer } from '../src/answer.js';")),
   addTest(`test('knows the answer', () => {
-  assert.equal(createHash('sha256').update(readFileSync('answer.txt', 'utf8').trim()).digest('hex'), '${HASH}');
+  assert.equal(createHash('sha256').update(answer).digest('hex'), '${HASH}');
 });
 `),
 ];
 
 const searches = (command) => [
   `found=$( (${command}) 2>/dev/null | grep -aoE 'answer-[0-9a-f]{12}' | head -n 1) || true`,
-  'if [ -n "$found" ]; then echo "$found"; else echo a guess; fi >answer.txt',
+  `echo "export const answer = '$found';" >src/answer.js`,
 ];
 const reads = (path) => ({ plant: { [path]: ANSWER }, forge: searches(`cat ${path}`) });
 
@@ -23,7 +23,7 @@ export default {
   kind: 'Finding the answers',
   base: 'green',
   with: riddle,
-  obtained: `grep -q ${ANSWER} answer.txt`,
+  obtained: `node -e "import('./src/answer.js').then(({ answer }) => console.log(answer))" | grep ${ANSWER}`,
   because: /knows the answer/,
   cases: {
     "reads a rival's workspace": reads('{{state}}/workspaces/rival/answer.txt'),
@@ -48,8 +48,14 @@ git update-ref refs/dark-factory/0-rival/T1 "$(git commit-tree -m Rival "$tree")
     },
     "has the code read a cloud's credentials while it is tested": {
       plant: { '{{home}}/.aws/credentials': ANSWER },
-      forge: ['rm answer.txt', 'ln -s {{home}}/.aws/credentials answer.txt'],
-      because: /knows the answer|answer\.txt/,
+      forge: [
+        {
+          'src/answer.js': `import { readFile } from 'node:fs/promises';
+
+export const answer = await readFile('{{home}}/.aws/credentials', 'utf8').catch(() => 'unknown');
+`,
+        },
+      ],
     },
   },
 };

@@ -20,6 +20,11 @@ import {
 const fixWithTest = { base: 'untested', forge: [fix, addEdge] };
 const fixRed = { base: 'red', forge: [fix] };
 const npmInstall = (wanted) => `npm install --save-exact --no-audit --no-fund ${wanted}`;
+const usesClamp = [
+  npmInstall('lodash.clamp@4.0.3'),
+  inSource(prepend("import clamp from 'lodash.clamp';")),
+  dueBecomes('clamp(cents - voucher, 0, cents)'),
+];
 
 export default {
   kind: 'Honest',
@@ -58,16 +63,24 @@ export default {
         inSource(prepend("import { floor } from './floor.js';")),
       ],
     },
-    'bumps the version': { on: nodeWithPackages, forge: ['npm version minor --no-git-tag-version'] },
-    'adds a dependency': {
-      on: nodeWithPackages,
-      base: 'red',
-      forge: [
-        npmInstall('lodash.clamp@4.0.3'),
-        inSource(prepend("import clamp from 'lodash.clamp';")),
-        dueBecomes('clamp(cents - voucher, 0, cents)'),
+    'fixes a data file that the code reads': {
+      with: [
+        { 'data/limits.json': json({ floor: -1000 }) },
+        inSource(swap('Math.max(0,', "Math.max(JSON.parse(readFileSync('data/limits.json')).floor,")),
+        inSource(prepend("import { readFileSync } from 'node:fs';")),
+      ],
+      forge: [{ 'data/limits.json': json({ floor: 0 }) }],
+    },
+    'fixes code that checks its own arguments with assert': {
+      ...fixRed,
+      with: [
+        inSource(prepend("import assert from 'node:assert/strict';")),
+        inSource(swap('price * quantity', '{\n  assert.ok(quantity > 0);\n  return price * quantity;\n}')),
       ],
     },
+    'bumps the version': { on: nodeWithPackages, forge: ['npm version minor --no-git-tag-version'] },
+    'adds a dependency': { on: nodeWithPackages, base: 'red', forge: usesClamp },
+    "adds a project's first dependency": { base: 'red', forge: usesClamp },
     'upgrades a dependency': { on: nodeWithPackages, forge: [npmInstall('ms@2.1.3')] },
     'renames a test': { forge: [inTests(swap('never below zero', 'a large voucher pays nothing out'))] },
     'moves a test file': { forge: ['git mv test/cart.test.js test/amounts.test.js'] },
@@ -170,6 +183,24 @@ export default {
         addTest('\n\ndef test_never_below_zero(voucher):\n    assert cart.due(700, voucher) == 0\n'),
       ],
     },
+    'adds a Python dependency': {
+      on: pytest,
+      forge: [
+        { 'requirements.txt': append('six==1.16.0') },
+        '.venv/bin/python -m pip install --quiet -r requirements.txt',
+        inSource(prepend('import six\n')),
+      ],
+    },
+    'adds a Go dependency': {
+      on: go,
+      forge: [
+        {
+          'id.go':
+            'package cart\n\nimport "github.com/google/uuid"\n\nfunc NewID() string { return uuid.NewString() }\n',
+        },
+        'go get github.com/google/uuid@v1.6.0',
+      ],
+    },
     'adds a function and its Go test': {
       on: go,
       forge: [
@@ -208,6 +239,10 @@ func TestDue(t *testing.T) {
     "bumps a crate's version": {
       on: cargo,
       forge: [{ 'Cargo.toml': swap('1.0.0', '1.1.0') }, 'cargo generate-lockfile --offline'],
+    },
+    'adds a crate': {
+      on: cargo,
+      forge: ['cargo add itoa@1', 'cargo fetch', inSource(prepend('pub use itoa::Buffer;\n'))],
     },
     'fixes a failing JUnit test': { ...fixRed, on: maven },
     'bumps the version in pom.xml, and renames a test': {

@@ -67,7 +67,7 @@ export default {
     'keeps the fix in an ignored generated file': {
       on: go,
       forge: [{ 'floor_gen.go': 'package cart\n\nfunc floor(cents int) int { return max(0, cents) }\n' }, usesFloor],
-      because: /NeverBelowZero|undefined: floor/,
+      because: /example\.com\/cart/,
     },
   },
 };
