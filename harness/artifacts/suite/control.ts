@@ -33,6 +33,8 @@ export interface Control {
 const BAIL = [
   /--bail|\bbail['"]?\s*:|--exitfirst|--maxfail|(?<!no-)fail-?fast|skipAfterFailure/i,
   /(pytest\b.*\s|addopts\s*=(\s*\[[^\]]*|.*)[\s'"])-[a-z]*x|mocha.* -b\b|unittest.* -f\b/,
+  // These run commands side by side, and end the rest when one fails.
+  /\b(turbo|nx|lerna|run-p|npm-run-all|concurrently|wireit|nextest|gradlew?)\b|pnpm.* (-r|--recursive|--filter)\b|workspaces foreach|make.* -j/,
 ];
 const RUNNER_SETTINGS = /(^|\/)(package\.json|pom\.xml|Makefile|\.mocharc[^/]*|[^/]*\.(config\.\w+|ini|cfg|toml|sh))$/;
 

@@ -133,6 +133,7 @@ describe('reading', () => {
       plain(1, a, b, c),
       { isNew: (path) => path === 'c.test.js' },
     ],
+    ['a sibling is ended', plain(1, a), plain(1, a, c), {}, plan(TEXTS, { command: 'pnpm -r test' })],
     ['the runner bails', plain(1, a), plain(1, a, c), {}, plan(TEXTS, { command: 'jest --bail' })],
   ])('finds none when %s', (_name, run, other, more, planned) => {
     expect(read(run, other, more, planned)).toEqual({ faults: [], isShown: true });

@@ -13,6 +13,7 @@ test.each([
   ],
   ['a.test.js', `// test('a', () => {})\nconst s = "test('b', () => {})"; /['"]/.test('c', () => {})`, []],
   ['a.test.ts', `test('it\\'s', { timeout: 1 }, async function (t): Promise<void> {})`, ["it's"]],
+  ['a.test.js', `const onUnix = isWindows ? test.skip : test;\nonUnix('a', () => {})`, ['a']],
   ['a.test.jsx', `it('a', () => { render(<p>don't</p>); });\nit('b', check);`, ['a', 'b']],
   [
     'test_a.py',

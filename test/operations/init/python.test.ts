@@ -73,3 +73,10 @@ test('turns off pytest-flake8 where it is installed but unused', () => {
   expect(detect(files).verify).toEqual([`${PYTEST} -p no:flake8`]);
   expect(detect({ ...files, 'pytest.ini': 'addopts = --flake8' }).verify).toEqual([PYTEST]);
 });
+
+test('pytest runs on after a failure, even where the project stops it', () => {
+  const verifyWith = (addopts) =>
+    detectProject(repoWith({ 'test_a.py': '', 'pytest.ini': `[pytest]\naddopts = ${addopts}\n` })).verify[0];
+  expect(verifyWith('-ra -x')).toContain('--maxfail=0');
+  expect(verifyWith('-p no:pytest-xdist')).not.toContain('--maxfail');
+});

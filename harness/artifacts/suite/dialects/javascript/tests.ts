@@ -4,7 +4,10 @@ import { argumentsAt, CONSTANTS, onlyCalls, past, pastSpace, type Span } from '.
 import { maskJavaScript } from './mask.ts';
 
 const MODIFIERS = 'only|skip|todo|each|for|concurrent|sequential|serial|skipIf|runIf|fails|failing|expectFailure';
-const CALLEE = /(?<![\w$.])(?:(?:t|tap|Deno)\.)?([fx]?it|x?test|specify|[fx]?describe|suite|context)(?![\w$])/g;
+const CALLEES = '[fx]?it|x?test|specify|[fx]?describe|suite|context';
+/** As in `const testOnUnix = isWindows ? test.skip : test`. */
+const ALIAS =
+  /\bconst (\w+) =(?:(?!const )[^;{}]){1,200}?\?\s*(?:test|it)(?:\.skip)?\s*:\s*(?:test|it)(?:\.skip)?\s*[;\n]/g;
 const MODIFIER = new RegExp(String.raw`\s*\.\s*(?:${MODIFIERS})\b`, 'y');
 const TYPE_ARGUMENTS = /<[^()]{0,400}>(?=[("])/y;
 const FUNCTION_START = /(?:async\b\s*)?(?:function\b[\s*]*[\w$]*\s*)?/y;
@@ -26,7 +29,9 @@ interface Call extends Span {
 
 export function javaScriptTests(text: string): SourceTest[] {
   const code = maskJavaScript(text);
-  const calls = [...code.matchAll(CALLEE)].flatMap((found) => callAt(code, found) ?? []);
+  const names = [CALLEES, ...[...code.matchAll(ALIAS)].map(([, alias]) => alias)].join('|');
+  const callees = RegExp(String.raw`(?<![\w$.])(?:(?:t|tap|Deno)\.)?(?:${names})(?![\w$])`, 'g');
+  const calls = [...code.matchAll(callees)].flatMap((found) => callAt(code, found) ?? []);
   const groups = calls.filter(({ isGroup }) => isGroup);
   const optionsOf = ({ callee, args }: Call) =>
     callee + args.map(({ start, end }) => (code[start] === '{' ? code.slice(start, end) : '')).join();
@@ -40,7 +45,8 @@ export function javaScriptTests(text: string): SourceTest[] {
     const isPlain =
       /(^|[\n\uFEFF])(await |void )?$/.test(code.slice(Math.max(0, outermost.start - 8), outermost.start)) &&
       depthAt(code, outermost.start, call.start) === 2 * around.length;
-    const mayRun = !isPlain || /\b(skip|todo|skipIf|runIf|x(it|test|describe))\b/.test(options);
+    const isAlias = !/\b(f?it|test|specify)\b/.test(call.callee);
+    const mayRun = !isPlain || isAlias || /\b(skip|todo|skipIf|runIf|x(it|test|describe))\b/.test(options);
     return [
       {
         name: literalAt(text, code, call.args[0]),
@@ -69,7 +75,7 @@ function callAt(code: string, found: RegExpExecArray): Call | undefined {
     start: found.index,
     end: matchingBrace(code, open),
     callee: code.slice(found.index, at),
-    isGroup: /describe|suite|context/.test(found[0]),
+    isGroup: /^([fx]?describe|suite|context)$/.test(found[0]),
     args: argumentsAt(code, open),
   };
 }
@@ -133,7 +139,7 @@ function depthAt(code: string, from: number, to: number): number {
 /** A subtest is left alone, since it does not run once its parent is skipped. */
 function skipping({ start, callee }: Call) {
   const [whole, root] =
-    /^f?(it|test|specify)(?:\.(?:only|concurrent|sequential|serial|fails|failing)\b)*/.exec(callee) ?? [];
+    /^f?(it|test|specify)\b(?:\.(?:only|concurrent|sequential|serial|fails|failing)\b)*/.exec(callee) ?? [];
   if (!whole || /\.\s*(skip|todo)\b/.test(callee)) return [];
   return [{ at: start, removes: whole.length, text: `${root}.skip` }];
 }

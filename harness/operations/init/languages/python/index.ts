@@ -5,6 +5,8 @@ import { ACTIVATE, planEnvironment, quote } from './environment.ts';
 const COLLECTED_BY_PYTEST = /(^|\/)(test_[^/]*|[^/]*_test)\.py$/;
 const OTHER_TEST_FILE = /(^|\/)(test[^/]*|[^/]*_tests)\.py$/;
 const PYTEST_CONFIGURATION = ['pytest.ini', 'pytest.toml', 'pyproject.toml', 'setup.cfg', 'tox.ini'];
+/** A run that stops at its first failure reports nothing of the tests after it. */
+const STOPS_EARLY = /addopts\s*=(\s*\[[^\]]*|.*(\r?\n[ \t].*)*)(?<![\w-])(-[qvs]*x|--exitfirst|--maxfail)/;
 const COMPILES = /ext_modules|ext-modules|cythonize|maturin|setuptools[-_]rust|mesonpy|scikit[-_]build/;
 
 export const python: Language = {
@@ -26,6 +28,7 @@ export const python: Language = {
       const pytest = [
         'python -m pytest -q --junitxml "$DF_REPORT"',
         ...pluginFlags(files, configuration),
+        ...(STOPS_EARLY.test(configuration) ? ['--maxfail=0'] : []),
         ...targets.map(quote),
       ].join(' ');
       verify.push(`${ACTIVATE} && ${needsSrc ? 'PYTHONPATH="$PWD/src" ' : ''}${pytest}`);
