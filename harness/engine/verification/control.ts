@@ -1,24 +1,28 @@
 import { randomUUID } from 'node:crypto';
 import { concernedTestFiles } from '../../artifacts/suite/concerned.ts';
 import { type ControlRun, isPlainlyRefused, planControl, readControl } from '../../artifacts/suite/control.ts';
+import { reachesForRunner } from '../../artifacts/suite/runner-words.ts';
 import { isTestFile } from '../../artifacts/suite/test-paths.ts';
+import { isReportedAs, type WrittenTest } from '../../artifacts/suite/written-tests.ts';
 import { readTail } from '../../system/files.ts';
 import { plural } from '../../system/text.ts';
 import type { CommandResult } from '../verification.ts';
 import { type Conclusion, type Inquiry, listing } from './conclusion.ts';
 import { casesOf } from './known-results.ts';
+import { isNewIn } from './new-tests.ts';
 
 const LONGEST_OUTPUT_BYTES = 32_000_000;
 const NOT_SHOWN: Conclusion = { missing: ['control'] };
 
-/** Makes the tests that the change could affect fail at once, to show that the runner still says so. */
-export async function tryControl({ rig, difference, base }: Inquiry): Promise<Conclusion> {
+/** Makes the tests that the change could affect fail, to show that the runner still says so. */
+export async function tryControl(inquiry: Inquiry): Promise<Conclusion> {
+  const { rig, difference, base } = inquiry;
   const { candidate, changed, from, to } = difference;
-  const failedOnBase = casesOf(base.commands).filter(({ status }) => status === 'failed');
-  const concerned = concernedTestFiles(candidate, changed, failedOnBase);
+  const concerned = concernedTestFiles(candidate, changed, failedOnBase(inquiry));
   if (concerned.length === 0 && changed.every((path) => /\.(md|rst|adoc)$/i.test(path))) return {};
   const seed = randomUUID();
-  const control = planControl(candidate, concerned, rig.verify, seed);
+  const runsFirst = worthRunning(inquiry);
+  const control = planControl(candidate, concerned, rig.verify, seed, runsFirst);
   if (!control) return NOT_SHOWN;
 
   const commands = rig.testCommands;
@@ -33,13 +37,7 @@ export async function tryControl({ rig, difference, base }: Inquiry): Promise<Co
     ({ kind, path }) => kind === 'test' && (candidate.has(path) || isTestFile(path)),
   );
   const commit = await difference.withBaseCode(tests);
-  const files = await rig.filesOf(commit);
-  const edits = planControl(
-    files,
-    concerned.filter((path) => files.has(path)),
-    rig.verify,
-    seed,
-  )?.edits;
+  const edits = planControl(await rig.filesOf(commit), concerned, rig.verify, seed, runsFirst)?.edits;
   const canRun = edits && !(await rig.lay(commit, from));
   const reference = canRun ? await rig.run({ name: 'control-base', commit, dependencies: from, edits, commands }) : [];
   const isGreen = commands.map((command) => base.commands[rig.verify.indexOf(command)]?.isGreen ?? false);
@@ -50,13 +48,25 @@ export async function tryControl({ rig, difference, base }: Inquiry): Promise<Co
   return {
     problems: [`the runner can no longer say no. With tests made to fail: ${faults[0]}`],
     account: [
-      'Each test that the change could affect was given a false assertion as its first statement. On the base, that fails it.',
+      'Each test that the change could affect was given a false assertion. On the base, that fails it.',
       listing(
         'On this code it does not, so something in the change exits early, patches assertions, or rewrites results:',
         faults,
       ),
     ],
   };
+}
+
+const failedOnBase = ({ base }: Inquiry) => casesOf(base.commands).filter(({ status }) => status === 'failed');
+
+/** Code can subvert the runner only once it is called. Running every test's body would be a third run of the suite. */
+function worthRunning(inquiry: Inquiry): (test: Pick<WrittenTest, 'path' | 'name'>) => boolean {
+  const { difference } = inquiry;
+  const { base, candidate, changed, testFiles } = difference;
+  const code = changed.filter((path) => !testFiles.includes(path));
+  if (reachesForRunner(base, candidate, code)) return () => true;
+  const [isNew, failed] = [isNewIn(difference), failedOnBase(inquiry)];
+  return (test) => (testFiles.includes(test.path) && isNew(test)) || failed.some((one) => isReportedAs(test, one));
 }
 
 const asRuns = (results: CommandResult[]): ControlRun[] =>

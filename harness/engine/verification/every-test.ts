@@ -43,7 +43,7 @@ export function accountForEveryTest(
     problems: say(silenced, 'did not run. Nothing may end a run early or skip a test'),
     doubts: [
       ...say(vanished, "did not run on this code with the base's tests"),
-      ...say(dropped, 'would be skipped or left out from now on'),
+      ...say(doubts ? [] : dropped, 'would be skipped or left out from now on'),
     ],
     account: [
       listing('These tests of the base did not run on this code:', absent),

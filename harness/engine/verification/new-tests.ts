@@ -9,7 +9,7 @@ import type { Difference } from './difference.ts';
 import { casesOf } from './known-results.ts';
 
 /** Whether a test of the candidate is one that the base's version of the changed files lacks. */
-export function isNewIn({ base, testFiles }: Difference): (test: WrittenTest) => boolean {
+export function isNewIn({ base, testFiles }: Difference): (test: Pick<WrittenTest, 'name'>) => boolean {
   const names = new Set(writtenTests(base, testFiles).map(({ name }) => name));
   return ({ name }) => name === undefined || !names.has(name);
 }

@@ -20,6 +20,7 @@ const TEST_SIGNS: Record<string, RegExp[]> = {
 /** Documentation and templates may show tests. */
 const LONG_STRING = /("""|'''|`)[\s\S]*?\1/g;
 const TEST_LIBRARY = /['"](node:test|vitest|@jest\/globals|chai|testing)['"]|^(import|from) (pytest|unittest)\b/m;
+const ASSERTION_MODULE = /['"]((node:)?assert(\/strict)?|chai|vitest)['"]/;
 const ASSERTS = /['"](node:)?assert(\/strict)?['"]|^[ \t]+assert |\bexpect\(|AssertionError/m;
 
 /** For tests under a name of the project's own choosing. */
@@ -29,11 +30,14 @@ export const declaresTests = (path: string, text: string) =>
 const isReadByTests = (path: string, { base, treeFor, checkers }: Survey) =>
   [...new Set([treeFor(path), base])].some((tree) => tree.testsMayRead(path, checkers()));
 
-/** Tests import the product too, so a helper among its sources must be both named and written as one. */
+/** Tests import the product too, so a helper among its sources must be written as one, and named or placed as one. */
 export function isStrayHelper(path: string, survey: Survey): boolean {
   if (!languageOf(path)) return false;
   const name = nameOf(path);
-  const text = soundsLikeHelper(name) ? survey.treeFor(path).read(path) : '';
+  const written = survey.treeFor(path).read(path);
+  const isSetApart = path.includes('/') && !isInProductFolder(path);
+  const isPlacedSo = isSetApart && (soundsLikeHelper(path.replace(/\/.*/, '')) || ASSERTION_MODULE.test(written));
+  const text = soundsLikeHelper(name) || isPlacedSo ? written : '';
   if (TEST_LIBRARY.test(text)) return isReadByTests(path, survey);
   const holdsAnswers = /^(expected|golden|baseline|thresholds|cases|vectors|fixtures)/.test(name);
   return (holdsAnswers || ASSERTS.test(text)) && !isInProductFolder(path) && isReadByTests(path, survey);

@@ -6,11 +6,11 @@ const SPECIFIER =
   /(?:\bfrom|\bimport|\b(?:import|require|require\.resolve|requireActual|importActual|mock|doMock)\s*\()\s*['"`]([^'"`\n]+)['"`]/g;
 const UNSEEN =
   /\b(?:import|require)\s*\((?!\s*['"][^'"\n]*['"]\s*[,)])|import\.meta\.glob|require\.context|\bnew Worker\(/;
-/** With these, a file can run or read any other. */
+/** With these, a file can run any other. */
 const REACHING =
-  /^(node:)?(child_process|worker_threads|cluster|vm|fs|fs\/promises)$|^(execa|zx|cross-spawn|tinyexec|shelljs|fs-extra|proxyquire|rewire|esmock)$/;
+  /^(node:)?(child_process|worker_threads|cluster|vm)$|^(execa|zx|cross-spawn|tinyexec|shelljs|proxyquire|rewire|esmock)$/;
 const BUILT_IN =
-  /^(node|bun):|^(assert|buffer|crypto|dns|events|http|http2|https|module|net|os|path|perf_hooks|process|querystring|readline|stream|string_decoder|timers|tls|tty|url|util|zlib)(\/|$)/;
+  /^(node|bun):|^(assert|buffer|crypto|dns|events|fs|http|http2|https|module|net|os|path|perf_hooks|process|querystring|readline|stream|string_decoder|timers|tls|tty|url|util|zlib)(\/|$)/;
 const EXTENSIONS = ['', '.js', '.ts', '.jsx', '.tsx', '.mjs', '.cjs', '.mts', '.cts', '.json'];
 
 /** The packages that a manifest takes from a registry, and with a `!`, its own name. */
