@@ -58,7 +58,10 @@ async function outcomeOf(site, scenario, status, events, blob) {
 
   const parked = last('run.parked');
   if (parked && parked.cause !== 'attempts') return { result: 'stuck', why: parked.reason };
-  const ending = events.findLast(({ type }) => type === 'step.refused' || type === 'step.passed');
+  // `build` only sums up its tasks.
+  const ending = events.findLast(
+    ({ type, receipt }) => type === 'step.refused' || (receipt && receipt.step !== 'build'),
+  );
   if (ending?.type === 'step.refused') return { result: 'refused', why: ending.summary, detail: blob(ending.feedback) };
   const { step, outcome } = ending?.receipt ?? {};
   if (outcome === 'blocked') return { result: 'blocked', why: ending.note };
