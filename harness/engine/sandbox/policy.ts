@@ -12,6 +12,7 @@ import { NEEDED_FROM_RUN, socketFolders, straySockets } from '../../system/sandb
 import type { Site } from '../line/site.ts';
 import { openCaches } from './caches.ts';
 import { credentialsOf } from './credentials.ts';
+import { homeByEntries } from './home-entries.ts';
 import { pathsNamedIn, temporaryEntryOf } from './named-paths.ts';
 import { openingsOf, stateRoots } from './openings.ts';
 import { correspondence, envFiles, lineFiles, objectFolders } from './project.ts';
@@ -60,14 +61,17 @@ export function cellFor(site: Place, given: Needs): Cell {
     ...existing([repository.gitDir, ...envFiles(repository), ...correspondence(line)]),
     ...existing(straySockets(named)).filter((path) => !sockets.some((socket) => isWithin(path, socket))),
   ];
-  const closed = existing([line.folder, ...socketFolders()]);
+  const byEntry = needs.kind === 'command' ? undefined : homeByEntries(existing(opened.writable));
+  const closed = existing([line.folder, ...socketFolders(), ...(byEntry ? [byEntry.home] : [])]);
   // A task's check is an agent's text, so merely naming a secret must not open it.
   const isHarmless = (path: string) =>
     existing([path]).some((real) => !closed.includes(real) && !secrets.some((secret) => isWithin(real, secret)));
   const confinement: Confinement = {
     hidden: [...secrets, ...closed],
     readable: [
-      ...[...new Set([...lineFiles(line), ...NEEDED_FROM_RUN, ...surroundings(site, needs)])].filter(isHarmless),
+      ...[
+        ...new Set([...lineFiles(line), ...(byEntry?.entries ?? []), ...NEEDED_FROM_RUN, ...surroundings(site, needs)]),
+      ].filter(isHarmless),
       ...objectFolders(repository),
       ...PROGRAMS_AMONG_CREDENTIALS.map(inRealHome),
       ...registries.readable,

@@ -30,7 +30,7 @@ export function bubblewrapOptions(confinement: Confinement): string[] {
   for (const rule of rules) {
     const { path, access } = rule;
     const outer = around(path);
-    if (access === 'hidden' ? isBlank(outer) : access === outer.access) continue;
+    if (access === 'hidden' ? isBlank(outer) && !replaced.has(path) : access === outer.access) continue;
     // A mount point cannot be renamed. Any other folder could be, and the next process would find it unguarded.
     for (const folder of outer.access === 'writable' ? foldersBetween(outer.path, path) : []) {
       options.push('--bind', folder, folder);
@@ -41,7 +41,7 @@ export function bubblewrapOptions(confinement: Confinement): string[] {
       const isLeaf = masking.includes('--tmpfs') && !paths.some((one) => one !== path && isWithin(one, path));
       (isLeaf ? lastly : options).push(...masking);
     } else if (access === 'temporary') options.push('--tmpfs', path);
-    else options.push(access === 'writable' ? '--bind' : '--ro-bind', path, path);
+    else options.push(access === 'writable' ? '--bind' : '--ro-bind-try', path, path);
     mounted.push(rule);
     // bwrap makes the folders on the way writable.
     if (dirname(path) !== outer.path) furnished.add(outer);

@@ -57,6 +57,21 @@ describe.skipIf(!hasSandbox)('a confined command', () => {
     expect(await seen).toMatch(/^line\.yaml\nmv: .*busy/);
   });
 
+  test('that is `setup` or an agent does not see a login that is replaced or made while it runs', async () => {
+    const setup = 'touch ~/marks/ready; until [ -e ~/marks/go ]; do sleep 0.02; done; grep -rs . ~/.[cnr]* ~/notes';
+    const project = confinedProject({
+      home: { '.claude.json': SECRET, next: SECRET, notes: 'plain', '.npmrc': `fund=false\n_auth=${SECRET}` },
+      line: { setup, sandbox: { writable: '~/marks' } },
+    });
+    const inHome = (path) => join(project.home, path);
+    const opening = project.open();
+    await eventually(() => project.exists(inHome('marks/ready')));
+    fs.renameSync(inHome('next'), inHome('.claude.json'));
+    for (const path of ['.netrc', 'marks/go']) project.write(inHome(path), SECRET);
+    await opening;
+    expect(project.read(inHome('setup.log')).match(/(?<=:).*/g)).toEqual(['fund=false', 'plain']);
+  });
+
   test('reaches only the sockets that the line opens, and with no network not even loopback', async () => {
     const project = confinedProject();
     const [closed, opened] = ['closed.sock', 'opened.sock'].map((name) => join(project.home, name));
