@@ -1,13 +1,12 @@
 import { expect, test } from 'vitest';
-import { startOf } from '../../harness/system/process-identity.ts';
 import { BUILD, eventually, inTurn, makeProject, review } from '../support/project.ts';
+import { isRunning } from '../system/support.ts';
 
-const HANG = 'sleep 300 & echo $! >"$SCRATCH/pid.new"; mv "$SCRATCH/pid.new" "$SCRATCH/pid"; wait';
-const HANG_ONCE = `if [ ! -f "$SCRATCH/pid" ]; then echo half >half.txt; ${HANG}; fi\n${BUILD}`;
+const HANG = `(exec -a "$SCRATCH/sleeper" bash -c 'touch "$SCRATCH/asleep"; sleep 300; :') & wait`;
+const HANG_ONCE = `if [ ! -f "$SCRATCH/asleep" ]; then echo half >half.txt; ${HANG}; fi\n${BUILD}`;
 
-const sleeperOf = (project) =>
-  eventually(() => project.exists(`${project.home}/pid`) && Number(project.read(`${project.home}/pid`)));
-const ended = (pid) => eventually(() => startOf(pid) === undefined);
+const sleeperOf = (project) => eventually(() => project.exists(`${project.home}/asleep`) && `${project.home}/sleeper`);
+const ended = (name) => eventually(() => !isRunning(name));
 
 function withWorkflow(steps, gates, options) {
   const project = makeProject(options);
@@ -184,13 +183,15 @@ test('runs started at once each get their own number, inputs and branch', async 
 });
 
 test('a killed run’s agent is ended before another run uses its checkout', async () => {
-  const project = makeProject({ agents: { crucible: `test -f "$SCRATCH/pid" || { ${HANG}; }\n${review('CLEARED')}` } });
+  const project = makeProject({
+    agents: { crucible: `test -f "$SCRATCH/asleep" || { ${HANG}; }\n${review('CLEARED')}` },
+  });
   const first = project.df('run', 'First');
   const sleeper = await sleeperOf(project);
   first.kill('SIGKILL');
   await first;
   expect((await project.json('run', 'Second')).state).toBe('done');
-  expect(startOf(sleeper)).toBeUndefined();
+  expect(isRunning(sleeper)).toBe(false);
 });
 
 test('a pause can be taken back while the present work is still going', async () => {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { briefing, HIGH, inTurn, makeProject, review } from '../support/project.ts';
 
-const SAME = `echo same >T1.txt\n${briefing()}echo "Said another way, $$." >>"$DF_OUT"\n`;
+const SAME = `echo same >T1.txt\n${briefing()}echo "Said another way, $RANDOM$RANDOM." >>"$DF_OUT"\n`;
 const reviews = (project) => project.calls().filter((call) => /^(crucible|skeptic)/.test(call));
 
 test('a change that is submitted again gets the same verdict, however it is described and whoever is next in the list', async () => {
@@ -41,7 +41,7 @@ test('a later run reuses verdicts, whatever the tests print, until the protocol,
 test('a log that an agent writes is no part of what it is', async () => {
   const project = makeProject({ agents: { forge: SAME } });
   const { crucible } = project.settings.agents;
-  crucible.run += ` ${project.home}/calls >>${project.home}/transcript.md; echo $$ >> ${project.home}/transcript.md`;
+  crucible.run += ` ${project.home}/calls >>${project.home}/transcript.md; echo $RANDOM$RANDOM >> ${project.home}/transcript.md`;
   project.configure({});
   await project.df('run', 'A goal');
   expect(await project.json('run', 'A goal')).toMatchObject({ state: 'done' });

@@ -45,3 +45,15 @@ export function isAlive(pid) {
     return false;
   }
 }
+
+/** Whether a process has this name (`exec -a`). A confined process's own idea of its pid means nothing outside. */
+export function isRunning(name) {
+  if (process.platform !== 'linux') return `\n${execFileSync('ps', ['-axo', 'command='])}`.includes(`\n${name}`);
+  return fs.readdirSync('/proc').some((pid) => {
+    try {
+      return fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8').startsWith(name);
+    } catch {
+      return false;
+    }
+  });
+}

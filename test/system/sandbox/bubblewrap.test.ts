@@ -8,7 +8,7 @@ import { confine, SandboxError } from '../../../harness/system/sandbox/launch.ts
 import { fixFor, testSandbox } from '../../../harness/system/sandbox/self-test.ts';
 import { eventually } from '../../support/project.ts';
 import { hasSandbox } from '../../support/sandbox.ts';
-import { scratch } from '../support.ts';
+import { isRunning, scratch } from '../support.ts';
 
 function setUp() {
   const cwd = fs.realpathSync(scratch());
@@ -22,16 +22,6 @@ function setUp() {
   const run = (script, more = {}) => runProcess({ ...usual, command: ['bash', '--norc', '-c', script], ...more });
   return { cwd, stop, confinement, run, made: (name) => eventually(() => fs.existsSync(join(cwd, name))) };
 }
-
-/** A process in another PID namespace is found by a word of its command line. */
-const isRunning = (word) =>
-  fs.readdirSync('/proc').some((pid) => {
-    try {
-      return fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8').startsWith(word);
-    } catch {
-      return false;
-    }
-  });
 
 describe.skipIf(!hasSandbox)('under bubblewrap', () => {
   test('the self-test passes', async () => {
