@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { BorrowedObjects, objectsIn } from './borrowed-objects.ts';
 import { cloneStamp, writeClone } from './clone.ts';
 import { listFolder, makeFolder, makeWritable, readJson, remove, writeWhole } from './files.ts';
 import { git, records } from './git.ts';
@@ -11,6 +12,9 @@ export interface CheckoutNotes {
   setup?: string;
   /** The commit that a builder's work started from. */
   origin?: string;
+  /** The commit and the tags that its clone was last given. */
+  head?: string;
+  tags?: string[];
 }
 
 // The operator's own settings must not make the engine's index partial, trusting or blind to modes and links.
@@ -37,6 +41,7 @@ const foldersAbove = (path: string) => [...path.matchAll(/\/(?=.)/g)].map(({ ind
 /** A folder of project files, which the engine tracks through an index of its own kept outside that folder. */
 export class Checkout {
   readonly folder: string;
+  readonly objects: BorrowedObjects;
   notes: CheckoutNotes;
   /** How the last reset left things. */
   #clean?: string;
@@ -46,6 +51,7 @@ export class Checkout {
     readonly home: string,
   ) {
     this.folder = join(home, 'code');
+    this.objects = new BorrowedObjects(repository, objectsIn(home));
     this.notes = readJson<CheckoutNotes>(join(home, 'notes.json')) ?? { kept: [] };
   }
 
@@ -71,8 +77,11 @@ export class Checkout {
         return this.#restore(commit);
       }),
     ]);
+    this.objects.widen();
+    this.note({ head: commit, tags: tags.match(/^\w+/gm) ?? [] });
     writeClone(this.repository, {
       folder: this.folder,
+      objects: this.objects.folder,
       head: commit,
       index: this.#index,
       tags,

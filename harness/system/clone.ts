@@ -5,6 +5,8 @@ import type { Repository } from './repository.ts';
 
 interface Clone {
   folder: string;
+  /** The folder that it borrows objects from. */
+  objects: string;
   head: string;
   index: string;
   /** Lines of a packed-refs file. */
@@ -36,7 +38,7 @@ export const cloneStamp = (folder: string): string =>
  * Gives `folder` a git directory of its own that borrows the project's objects and shares nothing else.
  * It is for the agent and the project's tools: the engine never reads it.
  */
-export function writeClone({ gitDir }: Repository, { folder, head, index, tags, excludes }: Clone): void {
+export function writeClone({ gitDir }: Repository, { folder, objects, head, index, tags, excludes }: Clone): void {
   const own = join(folder, '.git');
   if (!lstatSync(own, { throwIfNoEntry: false })?.isDirectory()) remove(own);
   // Submodules that `setup` fetched stay in the folder, and break every git command there without their half in here.
@@ -47,7 +49,7 @@ export function writeClone({ gitDir }: Repository, { folder, head, index, tags, 
     HEAD: 'ref: refs/heads/work\n',
     config: `[user]\nname = Dark Factory\nemail = dark-factory@localhost\n[core]\nrepositoryFormatVersion = ${format}\n`,
     'packed-refs': `${head} refs/heads/work\n${tags}`,
-    'objects/info/alternates': `${join(gitDir, 'objects')}\n`,
+    'objects/info/alternates': `${objects}\n`,
     'info/exclude': excludes,
   };
   for (const [name, text] of Object.entries(files)) writeFileSync(join(own, name), text);

@@ -15,6 +15,7 @@ import { asFiles, maskAll } from '../inputs.ts';
 import type { Turn } from '../perform.ts';
 import { readAnswer, recordWork } from '../product.ts';
 import { protocolOf, renderPrompt } from '../prompt.ts';
+import { withOwnHistory } from '../sandbox/history.ts';
 import { agentCell } from './agent-cell.ts';
 import type { Assignment } from './assignment.ts';
 import { leavingNothing } from './leavings.ts';
@@ -34,7 +35,9 @@ export async function runAgent(turn: Turn, agent: Called, checkout: Checkout, gi
   const meter = new Meter(turn, agent);
   let result: AgentResult | undefined;
   try {
-    const work = () => callWithinLimits(agent, call, meter);
+    // A reviewer's checkout may be a view of the change, with the base's instruction files.
+    const whole = call.edits ? [] : [frame.scope.candidate.commit];
+    const work = () => withOwnHistory(turn.site, checkout, whole, () => callWithinLimits(agent, call, meter));
     result = await (call.edits ? work() : leavingNothing(run.line, checkout, work));
   } finally {
     await meter.close(result?.trouble?.kind);

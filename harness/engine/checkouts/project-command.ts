@@ -4,6 +4,7 @@ import { allowedEnvironment } from '../../system/environment.ts';
 import { type Ending, runProcess } from '../../system/process.ts';
 import type { Site } from '../line/site.ts';
 import { hintFor } from '../sandbox/hints.ts';
+import { withOwnHistory } from '../sandbox/history.ts';
 import { cellFor } from '../sandbox/policy.ts';
 
 export interface ProjectCommand {
@@ -31,7 +32,9 @@ export async function runProjectCommand(
   const env = { ...allowedEnvironment(config.env), CI: 'true', ...given.env, ...cell.env };
   // Without these options, a failure early in a pipeline or a list of lines would be lost.
   const command: [string, ...string[]] = ['bash', '--norc', '-e', '-o', 'pipefail', '-c', line];
-  const ending = await runProcess({ command, cwd, env, log, signal, groups, confinement: cell.confinement });
+  const ending = await withOwnHistory(site, checkout, [], () =>
+    runProcess({ command, cwd, env, log, signal, groups, confinement: cell.confinement }),
+  );
   const hint = config.sandbox !== 'none' && hintFor(ending, config.sandbox, isSetup);
   if (!hint) return ending;
   appendFileSync(log, `\n${hint}\n`);

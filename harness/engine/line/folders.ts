@@ -25,6 +25,10 @@ export interface Line {
   agents: string;
   /** What the line's own `setup` has downloaded, for every checkout to start from. */
   caches: string;
+  /** The part of the repository's objects that confined processes may read. */
+  history: string;
+  /** How `verify` ended on recent green trees. */
+  results: string;
   /** The state of all the user's lines. */
   stateRoot: string;
 }
@@ -56,6 +60,8 @@ export function lineAt(path: string, stateHome = defaultStateHome()): Line {
     verdicts: join(state, 'verdicts'),
     agents: join(stateRoot, 'agents'),
     caches: join(state, 'caches'),
+    history: join(state, 'history'),
+    results: join(state, 'results'),
     stateRoot,
   };
 }

@@ -72,7 +72,7 @@ export function cellFor(site: Place, given: Needs): Cell {
       ...[
         ...new Set([...lineFiles(line), ...(byEntry?.entries ?? []), ...NEEDED_FROM_RUN, ...surroundings(site, needs)]),
       ].filter(isHarmless),
-      ...objectFolders(repository),
+      ...objectFolders(site, needs.home),
       ...PROGRAMS_AMONG_CREDENTIALS.map(inRealHome),
       ...registries.readable,
       ...opened.readable,

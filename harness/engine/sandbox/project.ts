@@ -1,12 +1,15 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join } from 'node:path';
+import { objectsIn } from '../../system/borrowed-objects.ts';
 import { operatorEnvironment } from '../../system/environment.ts';
-import { listFolder, readText } from '../../system/files.ts';
+import { listFolder } from '../../system/files.ts';
 import { records } from '../../system/git.ts';
 import type { Repository } from '../../system/repository.ts';
 import { namesIn } from '../../system/sandbox/paths.ts';
 import type { Line } from '../line/folders.ts';
+import type { Site } from '../line/site.ts';
+import { historyFolder } from './history.ts';
 
 const ENV_FILE = /^\.env(rc|\..+)?$/;
 
@@ -25,15 +28,11 @@ export const correspondence = ({ folder }: Line): string[] =>
     .filter(isCorrespondence)
     .map((name) => join(folder, name));
 
-/** What a checkout borrows from the repository: its objects, and those that it borrows in turn. */
-export function objectFolders({ gitDir }: Repository): string[] {
-  const folders = new Set([join(gitDir, 'objects')]);
-  for (const folder of folders) {
-    const alternates = join(folder, 'info', 'alternates');
-    const borrowed = existsSync(alternates) ? readText(alternates).match(/^[^#\n].*/gm) : undefined;
-    for (const path of borrowed ?? []) folders.add(resolve(folder, path));
-  }
-  return [...folders, join(gitDir, 'lfs', 'objects')];
+/** What a checkout's git may read. A workspace from before checkouts had objects of their own borrows them all. */
+export function objectFolders(site: Pick<Site, 'line' | 'config' | 'repository'>, home: string): string[] {
+  const { gitDir } = site.repository;
+  const borrowed = existsSync(objectsIn(home)) ? [objectsIn(home), historyFolder(site)] : [join(gitDir, 'objects')];
+  return [...borrowed, join(gitDir, 'lfs', 'objects')];
 }
 
 const listed = new WeakMap<Repository, string[]>();

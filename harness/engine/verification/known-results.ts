@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import type { TestCase } from '../../artifacts/test-case.ts';
 import { listFolder, readJson, remove, writeWhole } from '../../system/files.ts';
 import { findRevision } from '../../system/repository.ts';
@@ -28,7 +28,7 @@ const nameOf = ({ bundle }: Run, tree: string) =>
   sha256(JSON.stringify([tree, bundle.hashOf(CHECKS_PART), bundle.hashOf(SANDBOX_PART)]));
 
 // A red result may be the fault of a service that was down, so only its own run believes it.
-const folderFor = (run: Run, isGreen: boolean) => join(isGreen ? dirname(run.line.verdicts) : run.folder, 'results');
+const folderFor = (run: Run, isGreen: boolean) => (isGreen ? run.line.results : join(run.folder, 'results'));
 
 export function rememberResults(
   run: Run,

@@ -1,0 +1,74 @@
+import { existsSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { listFolder, makeFolder, readJson, readText, remove, writeWhole } from './files.ts';
+import { git } from './git.ts';
+import type { Repository } from './repository.ts';
+
+const PACK = ['pack-objects', '--revs', '--quiet', '--non-empty', '--delta-base-offset', '--missing=allow-any'];
+const QUICKLY = ['--window=0', '--compression=1'];
+
+export const objectsIn = (checkoutHome: string): string => join(checkoutHome, 'objects');
+
+/** A folder of packs that holds all that `tips` reach. */
+export interface History {
+  folder: string;
+  tips: string[];
+}
+
+/** The object folder that a checkout's clone borrows from. It leads to the whole repository, unless it is narrowed. */
+export class BorrowedObjects {
+  readonly #packs: string;
+  #packed?: string;
+
+  constructor(
+    readonly repository: Repository,
+    readonly folder: string,
+  ) {
+    this.#packs = join(folder, 'pack');
+  }
+
+  widen(): void {
+    this.#leadTo(join(this.repository.gitDir, 'objects'));
+  }
+
+  /** Leaves only `history`, and what `commits` reach. */
+  async narrow(history: History, commits: string[]): Promise<void> {
+    await this.#pack(commits, history.tips);
+    this.#leadTo(history.folder);
+  }
+
+  /** Adds to the history in `folder` what `tips` reach. Many checkouts share it. */
+  async extend(folder: string, tips: string[]): Promise<History> {
+    const [record, cut] = [join(folder, 'tips.json'), join(this.repository.gitDir, 'shallow')];
+    const shallow = existsSync(cut) ? readText(cut) : '';
+    const kept = readJson<{ tips: string[]; shallow: string }>(record);
+    const known = kept?.shallow === shallow ? kept.tips : [];
+    // The repository may have pruned what an earlier base held.
+    await this.#pack(tips, known).catch(() => this.#pack(tips, []));
+    this.#packed = undefined;
+    // Git finds a pack by its index, which sorts first.
+    const packs = makeFolder(join(folder, 'pack'));
+    for (const name of listFolder(this.#packs).reverse()) renameSync(join(this.#packs, name), join(packs, name));
+    writeWhole(record, JSON.stringify({ tips, shallow }));
+    return { folder, tips };
+  }
+
+  async #pack(commits: string[], known: string[]): Promise<void> {
+    const had = new Set(known);
+    const wanted = [...new Set(commits)].filter((commit) => !had.has(commit));
+    const input = `${[...wanted, ...known.map((tip) => `^${tip}`)].join('\n')}\n`;
+    if (this.#packed === input) return;
+    this.#packed = undefined;
+    remove(this.#packs);
+    this.widen();
+    // Git builds a pack in the object folder that it is given, which must be on the file system where it ends up.
+    const options = { env: { GIT_OBJECT_DIRECTORY: this.folder }, input };
+    if (wanted.length > 0)
+      await git(this.repository.root, [...PACK, ...QUICKLY, join(makeFolder(this.#packs), 'pack')], options);
+    this.#packed = input;
+  }
+
+  #leadTo(objects: string): void {
+    writeFileSync(join(makeFolder(join(this.folder, 'info')), 'alternates'), `${objects}\n`);
+  }
+}
