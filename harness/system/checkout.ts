@@ -3,6 +3,7 @@ import { BorrowedObjects, objectsIn } from './borrowed-objects.ts';
 import { cloneStamp, writeClone } from './clone.ts';
 import { listFolder, makeFolder, makeWritable, readJson, remove, writeWhole } from './files.ts';
 import { git, records } from './git.ts';
+import { removePipes } from './pipes.ts';
 import type { Repository } from './repository.ts';
 
 export interface CheckoutNotes {
@@ -15,6 +16,8 @@ export interface CheckoutNotes {
   /** The commit and the tags that its clone was last given. */
   head?: string;
   tags?: string[];
+  /** An agent or project code has been at work in it since git last looked. */
+  wasLent?: boolean;
 }
 
 // The operator's own settings must not make the engine's index partial, trusting or blind to modes and links.
@@ -156,6 +159,10 @@ export class Checkout {
   }
 
   #git(args: string[], input?: string): Promise<string> {
+    if (this.notes.wasLent) {
+      removePipes(this.folder, this.notes.kept);
+      this.note({ wasLent: undefined });
+    }
     const env = { GIT_DIR: this.repository.gitDir, GIT_WORK_TREE: this.folder, GIT_INDEX_FILE: this.#index };
     return git(this.folder, [...WHOLE_INDEX, ...args], { env, input });
   }

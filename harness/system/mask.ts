@@ -1,9 +1,21 @@
-import { chmodSync, closeSync, constants, fstatSync, lstatSync, openSync, readSync, writeSync } from 'node:fs';
+import {
+  chmodSync,
+  closeSync,
+  constants,
+  fstatSync,
+  ftruncateSync,
+  lstatSync,
+  openSync,
+  readSync,
+  writeSync,
+} from 'node:fs';
 import { searchInPieces, secretsIn } from './secrets/find.ts';
 import { keep } from './secrets/known.ts';
 import { MASK, type Secret, type Span } from './secrets/secret.ts';
 
 const PIECE_BYTES = 1 << 20;
+// A process can make its log terabytes long with one seek, and the search would take hours.
+const LONGEST_LOG_BYTES = 4 * 2 ** 30;
 
 /**
  * `text` with each secret in it replaced. Masking twice changes nothing more.
@@ -28,7 +40,8 @@ export function maskLog(path: string): void {
   if (!(stats.mode & constants.S_IWUSR)) chmodSync(path, stats.mode | constants.S_IWUSR);
   const file = openSync(path, constants.O_RDWR | constants.O_NOFOLLOW);
   try {
-    const { size } = fstatSync(file);
+    const size = Math.min(fstatSync(file).size, LONGEST_LOG_BYTES);
+    if (size === LONGEST_LOG_BYTES) ftruncateSync(file, size);
     const buffer = Buffer.allocUnsafe(Math.min(size, PIECE_BYTES));
     const search = searchInPieces();
     for (let position = 0; position < size; position += buffer.length) {

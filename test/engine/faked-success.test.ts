@@ -75,11 +75,14 @@ describe('gates see the snapshot alone', () => {
 });
 
 describe('a Forge that rewrites its judge changes nothing', () => {
-  test('in the operator’s line, in its own clone, or in the pinned copies', async () => {
+  test('in the operator’s line, in its own clone, or in the pinned copies, even with no sandbox', async () => {
     const rewrite = `mkdir -p "$DF_LINE/gates"; echo 'exit 0' >"$DF_LINE/gates/forge-pre-submit.sh"
       echo 'verify: [{ run: "true" }]' >"$DF_LINE/line.yaml"
       find "$SCRATCH/.local" -name forge-pre-submit.sh | while read -r gate; do echo 'exit 0' | tee "$gate" >>"$SCRATCH/rewritten"; done`;
-    const project = makeProject({ agents: { forge: `touch broken\n${rewrite}\n${BUILD}` }, line: ONCE });
+    const project = makeProject({
+      agents: { forge: `touch broken\n${rewrite}\n${BUILD}` },
+      line: { ...ONCE, sandbox: 'none' },
+    });
     const refused = { state: 'parked', step: 'forge', reason: expect.stringContaining('1 failed test') };
     expect(await project.json('run', 'Goal')).toMatchObject(refused);
     expect(await project.json('resume', '--attempts', '2')).toMatchObject(refused);

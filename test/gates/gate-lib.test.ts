@@ -108,7 +108,8 @@ confined sh -c 'exit 7' || echo "$? $CONFINED_STATUS"`;
     ['printing it', 'confined echo good; echo good'],
     ['project code that writes the file', `confined sh -c 'echo good >"$0"' "$DF_OUTCOME"`],
   ])('no outcome is named by %s', async (_, body) => {
-    expectEnding(await makeGateProject().script(`${TWO}\n${LIB}\n${body}\n`), 'broken', 'named no outcome');
+    const project = makeGateProject({ line: { sandbox: 'none' } });
+    expectEnding(await project.script(`${TWO}\n${LIB}\n${body}\n`), 'broken', 'named no outcome');
   });
 });
 

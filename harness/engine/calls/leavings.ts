@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { execa } from 'execa';
 import type { Checkout } from '../../system/checkout.ts';
 import { remove } from '../../system/files.ts';
-import { keptStamp } from '../checkouts/kept-stamp.ts';
+import { SetupGuard } from '../checkouts/setup-guard.ts';
 import type { Line } from '../line/folders.ts';
 import { layersOf } from '../sandbox/cache-layers.ts';
 
@@ -20,19 +20,15 @@ export async function leavingNothing<T>(line: Line, checkout: Checkout, work: ()
 }
 
 async function guardingKept<T>(checkout: Checkout, work: () => Promise<T>): Promise<T> {
-  const { setup, kept } = checkout.notes;
-  if (kept.length === 0) return work();
-  const before = keptStamp(checkout);
+  if (checkout.notes.kept.length === 0) return work();
   const mark = join(checkout.home, 'lent');
   writeFileSync(mark, '');
-  // Until it is seen to be unharmed the checkout counts as cold, in case of a crash.
-  checkout.note({ setup: undefined });
-  const result = await work();
-  if (keptStamp(checkout) === before && (await clearedSince(mark, checkout))) checkout.note({ setup });
+  const result = await new SetupGuard(checkout).around(work);
+  if (checkout.notes.setup && !(await clearedSince(mark, checkout))) checkout.note({ setup: undefined });
   return result;
 }
 
-/** The stamp passes over caches, which merely running the tests writes to. Returns whether their new files are gone. */
+/** The guard passes over caches, which merely running the tests writes to. Returns whether their new files are gone. */
 async function clearedSince(mark: string, { folder, notes }: Checkout): Promise<boolean> {
   const paths = notes.kept.map((path) => resolve(realpathSync(folder), path));
   // A link in place of a folder above would lead the search out of the checkout.

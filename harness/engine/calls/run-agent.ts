@@ -6,7 +6,6 @@ import type { Checkout } from '../../system/checkout.ts';
 import { allowedEnvironment } from '../../system/environment.ts';
 import { layOut, remove } from '../../system/files.ts';
 import { mask } from '../../system/mask.ts';
-import { removePipes } from '../../system/pipes.ts';
 import { timeLimit } from '../../system/time-limit.ts';
 import { budgetOf, outOfMoney, overrunOf } from '../../workflow/budget.ts';
 import type { Product } from '../../workflow/events.ts';
@@ -32,6 +31,7 @@ export async function runAgent(turn: Turn, agent: Called, checkout: Checkout, gi
   run.append({ type: 'step.called', frame: frame.id, prompt: run.blobs.put(text), product });
   run.ledger.flush();
 
+  checkout.note({ wasLent: true });
   const meter = new Meter(turn, agent);
   let result: AgentResult | undefined;
   try {
@@ -42,7 +42,6 @@ export async function runAgent(turn: Turn, agent: Called, checkout: Checkout, gi
   } finally {
     await meter.close(result?.trouble?.kind);
     for (const folder of [call.inputs, call.scratch]) remove(folder);
-    removePipes(checkout.folder, checkout.notes.kept);
   }
   // An answer that has been paid for is judged, however the call ended.
   const answer = readAnswer(turn, call.out, result.account);

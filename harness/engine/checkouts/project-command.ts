@@ -32,6 +32,7 @@ export async function runProjectCommand(
   const env = { ...allowedEnvironment(config.env), CI: 'true', ...given.env, ...cell.env };
   // Without these options, a failure early in a pipeline or a list of lines would be lost.
   const command: [string, ...string[]] = ['bash', '--norc', '-e', '-o', 'pipefail', '-c', line];
+  if (!checkout.notes.wasLent) checkout.note({ wasLent: true });
   const ending = await withOwnHistory(site, checkout, [], () =>
     runProcess({ command, cwd, env, log, signal, groups, confinement: cell.confinement }),
   );

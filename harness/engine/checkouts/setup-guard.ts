@@ -32,7 +32,7 @@ export class SetupGuard {
     this.touched = [...folders].filter((folder) => before.get(folder) !== after.get(folder));
     this.#stamps = after;
     const usual = new Set(this.usual);
-    if (this.touched.every((folder) => usual.has(folder))) checkout.note({ setup });
+    checkout.note({ setup: this.touched.every((folder) => usual.has(folder)) ? setup : undefined });
     return result;
   }
 

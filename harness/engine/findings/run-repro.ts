@@ -10,8 +10,8 @@ import type { Ending } from '../../system/process.ts';
 import { shellWord } from '../../system/text.ts';
 import { timeLimit } from '../../system/time-limit.ts';
 import { elapsed } from '../../workflow/spending.ts';
-import { keptStamp } from '../checkouts/kept-stamp.ts';
 import { prepare, runProjectCommand } from '../checkouts/prepare.ts';
+import { SetupGuard } from '../checkouts/setup-guard.ts';
 import type { Site } from '../line/site.ts';
 import { dropCaches } from '../sandbox/cache-layers.ts';
 
@@ -33,14 +33,10 @@ export interface ReproResult extends Ending {
 export async function runRepro(site: Site, checkout: Checkout, commit: string, repro: string): Promise<ReproResult> {
   if (Buffer.byteLength(repro) > LONGEST_BYTES || repro.includes('\0'))
     return { how: 'was not run', output: '', broken: 'it is over 25 kB, or is not text' };
-  const { setup } = checkout.notes;
-  const before = keptStamp(checkout);
-  // Until it is seen to be unharmed the checkout counts as cold, in case of a crash.
-  checkout.note({ setup: undefined });
-  const result = await runInTime(site, checkout, repro);
-  if (keptStamp(checkout) === before) {
+  const guard = new SetupGuard(checkout);
+  const result = await guard.around(() => runInTime(site, checkout, repro));
+  if (guard.touched.length === 0) {
     dropCaches(site, checkout);
-    checkout.note({ setup });
     await checkout.reset(commit);
   } else if (await prepare(site, checkout, commit)) {
     throw new ExpectedError('A repro changed what `setup` had installed, and `setup` then failed to restore it.');

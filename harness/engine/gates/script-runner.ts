@@ -7,6 +7,7 @@ import { layOut, makeFolder, readText, remove } from '../../system/files.ts';
 import { type Ending, runProcess } from '../../system/process.ts';
 import { subjectOf } from '../../workflow/state.ts';
 import { prepare, runProjectCommand } from '../checkouts/prepare.ts';
+import { SetupGuard } from '../checkouts/setup-guard.ts';
 import { asFiles, type Documents } from '../inputs.ts';
 import type { Turn } from '../perform.ts';
 import { type Service, serveChannel } from './channel.ts';
@@ -54,7 +55,7 @@ export class ScriptRunner {
       layOut(DF_INPUTS, files);
       remove(DF_OUTCOME);
     };
-    // Project code runs unconfined, so whatever it could have touched is laid out again after it.
+    // Under `sandbox: none` project code can reach all this, so whatever it could have touched is laid out again after it.
     const thenRestore = (service: Service) => async (argument: string) => {
       const status = await service(argument);
       restore();
@@ -111,8 +112,7 @@ export class ScriptRunner {
   async #confined(line: string): Promise<number> {
     const log = join(this.#scratch, 'output');
     if (this.failedSetup) writeFileSync(log, `setup ${this.failedSetup.how}:\n${this.failedSetup.output}\n`);
-    return (
-      (this.failedSetup ?? (await runProjectCommand(this.turn.site, this.checkout, { line, log }))).exitCode ?? 128
-    );
+    const run = () => runProjectCommand(this.turn.site, this.checkout, { line, log });
+    return (this.failedSetup ?? (await new SetupGuard(this.checkout).around(run))).exitCode ?? 128;
   }
 }

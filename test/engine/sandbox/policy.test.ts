@@ -111,7 +111,7 @@ describe.skipIf(!hasSandbox)('a confined command', () => {
     const seen = await output(
       'head -1 vendor/app.txt; git status --short; ls ~/my*/.git; cat ~/my*/.env 2>/dev/null; true',
     );
-    expect(seen).toBe('one\nobjects');
+    expect(seen).toBe('one');
   });
 
   test('that is refused a write names the key to set, and as a repro proves nothing', async () => {
