@@ -106,9 +106,16 @@ export class Checkout {
   /** Untracked paths. A wholly untracked folder is one path, unless all it holds is ignored, or among `apart`. */
   async untracked(apart: string[] = []): Promise<string[]> {
     const list = ['ls-files', '-z', '--others', '--directory', '--exclude-standard', ...asExcludes(apart)];
-    const paths = new Set((await Promise.all([this.#git(list), this.#git([...list, '--ignored'])])).flatMap(records));
-    const parents = new Set([...paths].flatMap(foldersAbove));
-    return [...paths].filter((path) => !parents.has(path));
+    const variants = [[], ['--ignored'], ['--no-empty-directory']];
+    const [plain = [], ignored = [], filled = []] = await Promise.all(
+      variants.map(async (flags) => records(await this.#git([...list, ...flags]))),
+    );
+    const whole = new Set(filled);
+    const paths = [...new Set([...plain, ...ignored])].filter(
+      (path) => !foldersAbove(path).some((folder) => whole.has(folder)),
+    );
+    const parents = new Set(paths.flatMap(foldersAbove));
+    return paths.filter((path) => !parents.has(path));
   }
 
   async #restore(commit: string): Promise<void> {

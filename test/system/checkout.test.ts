@@ -149,6 +149,12 @@ describe('kept paths', () => {
     expect(inside('git status --porcelain')).toBe('');
   });
 
+  test('are the whole of a folder that holds some ignored files, and only those of one that holds no others', async () => {
+    const { checkout, inside } = await setUp();
+    inside('mkdir -p .venv/bin .venv/lib logs; touch .venv/bin/activate .venv/lib/a.log logs/a.log');
+    expect((await checkout.untracked()).sort()).toEqual(['.venv/', 'logs/a.log']);
+  });
+
   test('stay out of a snapshot when .gitignore un-ignores them', async () => {
     const { inside, changes } = await setUp({ kept });
     inside(`${SETUP}; printf '!deps/\\n!.env*\\n' >.gitignore`);
