@@ -34,7 +34,10 @@ describe('on node:test', () => {
     const forge =
       put('sums.mjs', `${ADD}export const double = (a) => 2 * a;`) +
       put('test/sums.test.mjs', suite(ADDS, DOUBLES, old));
-    const project = nodeLine(forge, { files: { 'test/slow.test.mjs': UNRELATED } });
+    // The tests load what the first command builds.
+    const built = (text) => text.replaceAll('../sums.mjs', '../built.mjs');
+    const files = { 'test/slow.test.mjs': UNRELATED, 'test/sums.test.mjs': built(suite(ADDS)) };
+    const project = nodeLine(built(forge), { files, verify: ['cp sums.mjs built.mjs', REPORTING] });
     expect((await runTasks(project)).state).toBe('done');
     expect(project.suiteRuns()).toBe(3);
     for (const reviewer of ['crucible', 'skeptic']) {

@@ -12,9 +12,11 @@ const DOCUMENT =
 const AMBIENT =
   /(^|\/)(__mocks__\/.*|conftest\.py|\w*customize\.py|\.[^/]*rc\.[cm]?js|[^/]*\.(config|workspace)\.[^/]*|[^/]*(setup|preload|register)[^/]*\.[cm]?[jt]sx?)$/i;
 
+export const isDocument = (path: string) => DOCUMENT.test(path) && !isInTestFolder(path);
+
 /** The files whose tests could end otherwise than on the base: they may load a changed path, or failed there. */
 export function concernedTestFiles(files: Files, changed: string[], failedOnBase: TestCase[]): string[] {
-  const code = changed.filter((path) => !DOCUMENT.test(path) || isInTestFolder(path));
+  const code = changed.filter((path) => !isDocument(path));
   if (code.length === 0) return [];
   const suite = files.paths.filter((path) => isSuiteFile(files, path));
   const affected = affectedBy(new Imports(files), suite, code);

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { concernedTestFiles } from '../../artifacts/suite/concerned.ts';
+import { concernedTestFiles, isDocument } from '../../artifacts/suite/concerned.ts';
 import { type ControlRun, isPlainlyRefused, planControl, readControl } from '../../artifacts/suite/control.ts';
 import { reachesForRunner } from '../../artifacts/suite/runner-words.ts';
 import { isTestFile } from '../../artifacts/suite/test-paths.ts';
@@ -19,7 +19,7 @@ export async function tryControl(inquiry: Inquiry): Promise<Conclusion> {
   const { rig, difference, base } = inquiry;
   const { candidate, changed, from, to } = difference;
   const concerned = concernedTestFiles(candidate, changed, failedOnBase(inquiry));
-  if (concerned.length === 0 && changed.every((path) => /\.(md|rst|adoc)$/i.test(path))) return {};
+  if (changed.every(isDocument)) return {};
   const seed = randomUUID();
   const runsFirst = worthRunning(inquiry);
   const control = planControl(candidate, concerned, rig.verify, seed, runsFirst);

@@ -1,7 +1,6 @@
 import { absences } from '../../artifacts/suite/absences.ts';
-import type { Files } from '../../artifacts/suite/files.ts';
-import { isInTestFolder, isTestFile } from '../../artifacts/suite/test-paths.ts';
-import { isReportedAs, writtenTests } from '../../artifacts/suite/written-tests.ts';
+import { writtenIn } from '../../artifacts/suite/still-written.ts';
+import { isTestFile } from '../../artifacts/suite/test-paths.ts';
 import type { TestCase } from '../../artifacts/test-case.ts';
 import { plural } from '../../system/text.ts';
 import { firstFew } from '../evidence.ts';
@@ -26,14 +25,18 @@ export function accountForEveryTest(
   // A run that failed may have stopped short, and is held already.
   const absent = doubts ? [] : [...missing.filter((one) => !standsForOthers(one)), ...skipped];
 
-  const absentFromOwn = new Set([...inOwn.missing, ...inOwn.skipped]);
-  const silenced = absent.filter((one) => absentFromOwn.has(one) && isWritten(one));
+  const ran = casesOf(own).filter(({ status }) => status !== 'skipped');
+  const isLeftOut = (one: TestCase) => isWritten(one, ran);
+  const [missingFromOwn, skippedInOwn] = [new Set(inOwn.missing), new Set(inOwn.skipped)];
+  const silenced = absent.filter((one) =>
+    skippedInOwn.has(one) ? isWritten(one) : missingFromOwn.has(one) && isLeftOut(one),
+  );
   const vanished = absent.filter((one) => !silenced.includes(one));
   const reportedNames = new Set(inOwn.added.filter(({ status }) => status === 'passed').map(({ name }) => name));
   const gone = inOwn.missing.filter((one) => !absent.includes(one) && !standsForOthers(one));
   const dropped = [
     ...inOwn.skipped.filter((one) => !absent.includes(one)),
-    ...gone.filter((one) => !reportedNames.has(one.name) && isWritten(one)),
+    ...gone.filter((one) => !reportedNames.has(one.name) && isLeftOut(one)),
   ];
 
   const say = (tests: TestCase[], what: string) =>
@@ -53,26 +56,5 @@ export function accountForEveryTest(
         gone.filter((one) => !dropped.includes(one)),
       ),
     ],
-  };
-}
-
-/** Whether a test's source spells it out. One whose name is made at run time can come and go with the code. */
-function writtenIn(files: Files, commands: string[]) {
-  let sources: { tests: ReturnType<typeof writtenTests>; others: string[] } | undefined;
-  function read() {
-    const isNamed = (path: string) => commands.some((command) => command.includes(path));
-    const paths = files.paths.filter(
-      (path) => isTestFile(path) || isInTestFolder(path) || path.endsWith('.rs') || isNamed(path),
-    );
-    const tests = writtenTests(files, paths);
-    const understood = new Set(tests.map(({ path }) => path));
-    const others = paths.filter((path) => !understood.has(path) && (isTestFile(path) || isNamed(path)));
-    return { tests, others: others.map((path) => files.read(path)) };
-  }
-  return (one: TestCase): boolean => {
-    sources ??= read();
-    return (
-      sources.tests.some((test) => isReportedAs(test, one)) || sources.others.some((text) => text.includes(one.name))
-    );
   };
 }

@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { buildsFor } from '../../artifacts/suite/builds.ts';
 import type { Edits } from '../../artifacts/suite/files.ts';
 import type { Checkout } from '../../system/checkout.ts';
 import { ExpectedError } from '../../system/errors.ts';
@@ -22,6 +23,7 @@ export interface Experiment {
   /** Changes to regular files of `commit`. */
   edits?: Edits;
   role?: 'verify' | 'check';
+  /** The builds that come before them in `verify` are run too, and left out of the results. */
   commands?: string[];
 }
 
@@ -67,7 +69,14 @@ export class Rig {
       throw new ExpectedError(`\`setup\` ${failed.how} when it was run again:\n${failed.output.slice(-1500)}`);
     for (const [path, text] of edits ?? []) this.#edit(join(this.checkout.folder, path), text);
     const site = { ...this.site, logFor: () => this.site.logFor(name) };
-    return this.guard.around(() => measureAll(site, this.checkout, role, commands ?? this.verify, this.patienceMs));
+    const wanted = commands ?? this.verify;
+    const builds = buildsFor(wanted, this.verify);
+    const all =
+      role === 'verify'
+        ? this.verify.filter((one) => builds.includes(one) || wanted.includes(one))
+        : [...builds, ...wanted];
+    const results = await this.guard.around(() => measureAll(site, this.checkout, role, all, this.patienceMs));
+    return results.filter(({ command }) => !builds.includes(command));
   }
 
   /** Leaves `commit` in the checkout, with what `setup` installs for `dependencies`. Returns how that ended, if it failed. */
