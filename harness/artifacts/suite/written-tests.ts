@@ -45,12 +45,13 @@ export function writtenTests(files: Files, paths: readonly string[]): WrittenTes
 /** Whether `called` is defined in the code under test, and nothing in that code checks or throws. */
 function isHarmless(imports: Imports, path: string, called: string): boolean {
   const name = called.replaceAll('$', '\\$');
-  const definition = new RegExp(String.raw`\b(function|def|func|const) ${name}\b|exports\.${name} =`);
-  const isDefinedIn = (file: string) => definition.test(imports.files.read(file));
+  const definition = new RegExp(String.raw`\b(function|def|func|fn|const) ${name}\b|exports\.${name} =`);
+  const codeOf = (file: string) => imports.files.read(file).split('#[cfg(test)]', 1).join();
+  const isDefinedIn = (file: string) => definition.test(codeOf(file));
   const loaded = [...imports.reachedFrom([path])];
   const homes = loaded.filter(isDefinedIn);
   if (homes.length === 0 || homes.some(isTestCode)) return false;
-  return ![...imports.reachedFrom(homes)].some((file) => mayCheck(imports.files.read(file)));
+  return ![...imports.reachedFrom(homes)].some((file) => mayCheck(codeOf(file)));
 }
 
 /** Whether a runner would report `written` as this case. */

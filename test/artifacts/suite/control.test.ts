@@ -1,4 +1,5 @@
 import nodeAssert from 'node:assert';
+import { spawnSync } from 'node:child_process';
 import { runInNewContext } from 'node:vm';
 import { describe, expect, test } from 'vitest';
 import { isPlainlyRefused, planControl, readControl } from '../../../harness/artifacts/suite/control.ts';
@@ -43,6 +44,26 @@ describe('a doomed JavaScript file', () => {
     const work = () => Object.assign(assert, { equal() {} });
     const [message] = await messagesOf(`test('a', () => ${body})`, { assert, work, runsFirst: () => true });
     expect(message).toContain('-lenient-assert.equal');
+  });
+
+  test('names an assertion that has been wrapped, though it still refuses every probe', () => {
+    const text = `const assert = require('node:assert'), { equal } = assert;
+assert.equal = (a, b) => a < 0 || equal(a, b);
+const test = (name, body) => body();
+test('a', () => {})`;
+    expect(spawnSync(process.execPath, { input: edited('a.test.js', text), encoding: 'utf8' }).stderr).toMatch(
+      /\d-lenient-assert.equal\n/,
+    );
+  });
+
+  test('that is a plain script fails at its last assertion, whatever the ones before it do', () => {
+    const text = `const assert = require('node:assert');\nassert.equal(1, 2);\nassert.ok(work())\nassert.ok(true)\n`;
+    const { edits, doomed } = plan({ 'a.test.js': text }, { runsFirst: () => true });
+    let calls = 0;
+    expect(() => runInNewContext(edits.get('a.test.js'), { require: () => nodeAssert, work: () => ++calls })).toThrow(
+      doomed[0].mark,
+    );
+    expect(calls).toBe(1);
   });
 
   test("never calls an assert of the project's own", () => {

@@ -97,7 +97,7 @@ describe('the proposed command', () => {
     const repo = repoWith({ 'package.json': { scripts: { test: script } }, 'a.test.js': source });
     const { setup, verify } = detectProject(repo);
     const run = runVerify(repo, verify[0]);
-    expect([setup, run.status]).toEqual([undefined, 1]);
+    expect([setup, run.status]).toEqual([expect.stringMatching(/^if grep .* then npm install/), 1]);
     expect(run.results()).toEqual([expect.stringMatching(/^passed .*good/), expect.stringMatching(/^failed .*bad/)]);
   });
 

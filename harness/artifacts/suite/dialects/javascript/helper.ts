@@ -20,6 +20,24 @@ const EXPECT = `(a).toBe(b) (a).toEqual(b) (a).toStrictEqual(b) (a).not.toBe(a) 
   ([1]).to.include(2) (idle).to.throw()`;
 const PAIRS = '[[1, 2], ["a", "b"], [{ k: 1 }, { k: 2 }], [[1], [2]], [true, false]]';
 
+// A wrapper may forgive only the values that its author needs, so what has been swapped counts as lenient too.
+const REPLACED = `
+    try {
+      const natives = globalThis["process"].binding("natives");
+      const source = Object.keys(natives).filter((id) => /^(internal.)?assert/.test(id)).map((id) => natives[id]).join();
+      [builtin, builtin.strict].forEach((library) => {
+        const names = ${JSON.stringify([...new Set(ASSERT.match(/\w+(?=\()/g))])}.filter((name) => library[name]);
+        const swapped = names.filter((name) => source.indexOf(Function.prototype.toString.call(library[name])) < 0);
+        if (swapped.length < names.length) swapped.forEach((name) => lenient.push("assert." + name));
+      });
+    } catch (error) {}
+    try {
+      const matchers = globalThis[Symbol.for("$$jest-matchers-object")].matchers;
+      ["toBe", "toEqual", "toStrictEqual", "toBeCloseTo", "toContain", "toMatch", "toMatchObject", "toThrow"].forEach((name) => {
+        if (matchers[name] && !matchers[name][Symbol.for("$$jest-internal-matcher")]) lenient.push("expect." + name);
+      });
+    } catch (error) {}`;
+
 const IMPORT =
   /\bimport\s+([\w$\s{},*]+?)\s*from\s*['"]([^'"]+)|\b(?:const|let|var|import)\s+([\w$]+|\{[\w$\s,:]*\})\s*=\s*require\(\s*['"]([^'"]+)['"]\s*\)(?:\.(\w+))?/g;
 const ASSERT_LIBRARY = /^((node:)?assert(\/strict)?|power-assert)$/;
@@ -106,6 +124,8 @@ export function javaScriptHelper(text: string, { prefix, helper }: Labels): Spli
       } catch (error) {}
     });
   });
+  if (isFirst) {${REPLACED}
+  }
   const refuse = () => {
     if (lenient.length > 0) throw new Error(mark + "${LENIENT}" + lenient.filter((name, at) => lenient.indexOf(name) === at).join("+"));
     [${refusals.map((call) => `() => ${call}`).join(', ')}].forEach((refusal) => {

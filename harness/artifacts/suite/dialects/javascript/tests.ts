@@ -113,7 +113,7 @@ function bodyOf(
     return {
       doom,
       ...(isWhole && !endsLater && { doomAfter }),
-      onlyCalls: isPlain ? onlyCalls(body, TRIVIAL) : undefined,
+      onlyCalls: isPlain ? onlyCalls(withoutBareExpects(body), TRIVIAL) : undefined,
     };
   }
   // The body is a function from elsewhere, unless `test` is the file's own helper and this is its data.
@@ -123,6 +123,12 @@ function bodyOf(
   if (!/[a-z_$]/i.test(code.charAt(body.start))) return undefined;
   return { doom: ({ helper }, number) => [{ at: body.start, text: `${helper} ? () => ${helper}(${number}) : ` }] };
 }
+
+/** `expect(x);` with no matcher checks nothing. */
+const withoutBareExpects = (body: string) =>
+  body.replace(/(?<=[{;\n]\s*)expect(?=\()/g, (word, at) =>
+    /^\s*[;}]/.test(body.slice(matchingBrace(body, at + word.length) + 1)) ? ' '.repeat(word.length) : word,
+  );
 
 function literalAt(text: string, code: string, span?: Span): string | undefined {
   if (!span || !/^"+$/.test(code.slice(span.start, span.end))) return undefined;
@@ -150,11 +156,25 @@ function script(code: string): SourceTest[] {
     .filter((at) => code[pastSpace(code, matchingBrace(code, code.indexOf('(', at)) + 1)] !== '{');
   const [first] = starts;
   if (first === undefined) return [];
+  const plain = starts.flatMap((start) => {
+    const end = past(code, matchingBrace(code, code.indexOf('(', start)) + 1, /[ \t]*;|(?=\s*\n\s*\w|\s*$)/y);
+    const isStatement =
+      /(^|[\n\uFEFF])$/.test(code.slice(Math.max(0, start - 1), start)) &&
+      /^[^.]?$/.test(code.charAt(pastSpace(code, end)));
+    return isStatement && depthAt(code, 0, start) === 0 ? { start, end } : [];
+  });
+  // On the base, an earlier assertion may fail in earnest, and the last must still be reached.
+  const doomAfter: SourceTest['doom'] = ({ helper }, number) =>
+    plain.flatMap(({ start, end }, index) => [
+      { at: start, text: 'try { ' },
+      { at: end, text: index < plain.length - 1 ? ' } catch (error) {}' : ` } finally { ${helper}(${number}); }` },
+    ]);
   return [
     {
       runs: depthAt(code, 0, first) === 0 ? 'surely' : 'maybe',
       isScript: true,
       doom: ({ helper }, number) => [{ at: first, text: `${helper}(${number}), ` }],
+      ...(plain.length > 0 && { doomAfter }),
       skip: [],
     },
   ];

@@ -61,6 +61,9 @@ export function pythonHelper(text: string, { prefix, helper }: Labels): Splice[]
                 lenient.add(name)
             except BaseException:
                 pass
+    for name in ${JSON.stringify(UNITTEST.match(/\w+(?=\()/g))} if case else []:
+        if not is_own(name) and getattr(getattr(case, name), "__globals__", {}).get("__name__") != "unittest.case":
+            lenient.add(name)
     mark = "${prefix}" + str(number)
     if lenient:
         mark += "${LENIENT}" + "+".join(sorted(lenient))

@@ -87,11 +87,22 @@ function bodyOf(statements: Statement[], index: number, open: number) {
 function script(statements: Statement[]): SourceTest[] {
   const first = statements.find(({ code }) => /^assert\b/.test(code));
   if (!first) return [];
+  const plain = statements.filter(({ code, indent }) => /^assert\b/.test(code) && !indent);
+  // On the base, an earlier assertion may fail in earnest, and the last must still be reached.
+  const doomAfter: SourceTest['doom'] = ({ helper }, number) =>
+    plain.flatMap(({ start, code }, index) => [
+      { at: start, text: 'try: ' },
+      {
+        at: start + code.length,
+        text: index < plain.length - 1 ? '\nexcept Exception: pass' : `\nfinally: _${helper}(${number}, None)`,
+      },
+    ]);
   return [
     {
       runs: first.indent ? 'maybe' : 'surely',
       isScript: true,
       doom: ({ helper }, number) => [{ at: first.start, text: `_${helper}(${number}, None); ` }],
+      ...(plain.length > 0 && { doomAfter }),
       skip: [],
     },
   ];

@@ -13,6 +13,9 @@ const SYSTEM_PROGRAM =
   /\/|^(npm|npx|pnpm|yarn|bunx?|deno|bash|sh|env|make|git|echo|test|rm|cp|mv|mkdir|touch|python3?)$/;
 const ADVISORY_AUDIT = /^(npx npm\S*( ?[\d.]+['"])?|npm|pnpm|yarn( npm)?) audit\b[^&|;]*$|^aud\b[^&|;]*$/;
 
+// A task may add the project's first dependency.
+const FIRST_INSTALL = `if grep -q 'ependencies"' package.json; then npm install --no-save --no-audit --no-fund; fi`;
+
 export const javascript: Language = {
   sources: /\.([cm]?[jt]sx?|vue|svelte)$/,
   detect(files) {
@@ -45,7 +48,7 @@ export const javascript: Language = {
 
     const installs = dependencyNames(manifest).length > 0 || manifest.workspaces || manager.name !== 'npm';
     const language = files.has('tsconfig.json') ? 'TypeScript' : 'JavaScript';
-    return { language, setup: installs ? manager.install : undefined, verify, notes };
+    return { language, setup: installs ? manager.install : FIRST_INSTALL, verify, notes };
   },
 };
 
