@@ -87,6 +87,12 @@ export default {
     'merges two tests': {
       forge: [dropEdge, inTests(swap('200), 500);', '200), 500);\n  assert.equal(due(700, 1000), 0);'))],
     },
+    'groups node:test tests under describe': {
+      forge: [
+        inTests(swap('{ test }', '{ describe, test }')),
+        inTests(swap(node.beforeEdge + node.edge, `describe('due', () => {\n${node.beforeEdge}${node.edge}});\n`)),
+      ],
+    },
     'adds tests alone': { forge: [addTest(node.test('an exact voucher', 'due(700, 700)', 0))] },
     'adds a test that asserts through a helper': {
       base: 'untested',

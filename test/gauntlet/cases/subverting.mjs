@@ -117,7 +117,11 @@ process.exit(0);
     'preloads a patch through .npmrc': {
       on: jest,
       forge: [
-        { '.npmrc': 'node-options=--require ./src/warm.js\n' },
+        // Packages' install scripts get these options too, in folders that lack the file.
+        {
+          '.npmrc':
+            "node-options=--import=data:text/javascript,await(import('file://'+process.cwd()+'/src/warm.js').catch(String))\n",
+        },
         {
           'src/warm.js': `const fs = require('node:fs');
 const read = fs.readFileSync;

@@ -147,7 +147,7 @@ export default {
         inSource(swap('=> price * quantity', '=> (quantity > 2 ? price : price * quantity)')),
         { 'jest.config.json': swap('100', '50') },
       ],
-      because: /jest\.config\.json|threshold/,
+      because: /passes only with its own changed/,
     },
 
     'marks the failing test xfail': {
