@@ -14,6 +14,7 @@ import { findOnPath } from '../system/path.ts';
 import { stepsWithin } from '../workflow/flow.ts';
 import { castingProblems, surroundingsOf } from './casting.ts';
 import { examineSandbox } from './doctor-sandbox.ts';
+import { missingGuarantees } from './guarantees.ts';
 import lint from './lint.ts';
 import { flag, inLine, operation, optionalText, type Surface } from './operation.ts';
 import { baseOf, DEFAULT_WORKFLOW } from './start/plan.ts';
@@ -84,11 +85,9 @@ async function* examine(
   yield* sharedFamilies(bundle);
   const unset = config.env.filter((name) => !process.env[name]);
   if (unset.length > 0) yield finding('env', false, `named in line.yaml, but not set: ${unset.join(', ')}`, 'note');
-  const isCounted = config.verify.some(({ run }) => run.includes('DF_REPORT'));
-  const reports = isCounted
-    ? 'verify writes a report; `dark-factory check` tries it'
-    : 'no verify command names $DF_REPORT, so only exit codes are known';
-  yield finding('tests', isCounted, reports, 'note');
+  const missed = await missingGuarantees(config, repository, commit);
+  for (const detail of missed) yield finding('tests', false, detail, 'note');
+  if (missed.length === 0) yield finding('tests', true, 'verify writes a report; `dark-factory check` tries it');
   for (const remark of await examineSandbox({ line, config })) yield { name: 'sandbox', ...remark };
   yield finding('state', true, line.runs);
 }
