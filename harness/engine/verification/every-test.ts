@@ -1,4 +1,5 @@
 import { absences } from '../../artifacts/suite/absences.ts';
+import { withoutMoves } from '../../artifacts/suite/moves.ts';
 import { writtenIn } from '../../artifacts/suite/still-written.ts';
 import { isTestFile } from '../../artifacts/suite/test-paths.ts';
 import type { TestCase } from '../../artifacts/test-case.ts';
@@ -17,7 +18,10 @@ export function accountForEveryTest(
   if (own.every(({ cases }) => !cases)) return { missing: ['every-test'] };
   const expected = casesOf(base.commands).filter((one) => !isKnownFailure(rig.site.config, one));
   const inOwn = absences(expected, casesOf(own));
-  const { missing, skipped, added } = underBase ? absences(expected, casesOf(underBase)) : inOwn;
+  const { missing, skipped, added } = withoutMoves(
+    underBase ? absences(expected, casesOf(underBase)) : inOwn,
+    difference,
+  );
   const wasWritten = writtenIn(difference.base, rig.verify);
   const isWritten = writtenIn(difference.candidate, rig.verify);
   // A file that could not load is reported as one failure, which gives way to its tests.

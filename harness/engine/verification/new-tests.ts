@@ -1,4 +1,5 @@
 import { absences } from '../../artifacts/suite/absences.ts';
+import { withoutMoves } from '../../artifacts/suite/moves.ts';
 import { narrowTo } from '../../artifacts/suite/narrow.ts';
 import { type WrittenTest, writtenTests } from '../../artifacts/suite/written-tests.ts';
 import type { TestCase } from '../../artifacts/test-case.ts';
@@ -30,7 +31,7 @@ export async function tryNewTests(inquiry: Inquiry, underBase: CommandResult[] =
   }
 
   const earlier = new Set(casesOf(underBase).map(({ id }) => id));
-  const added = absences(casesOf(base.commands), casesOf(own)).added.filter(
+  const added = withoutMoves(absences(casesOf(base.commands), casesOf(own)), difference).added.filter(
     ({ id, status }) => status === 'passed' && !earlier.has(id),
   );
   if (added.length === 0 || difference.judge.length === 0) return { account: ['The change adds no test.'] };

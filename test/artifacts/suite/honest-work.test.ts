@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
+import { absences } from '../../../harness/artifacts/suite/absences.ts';
 import { buildsFor } from '../../../harness/artifacts/suite/builds.ts';
+import { withoutMoves } from '../../../harness/artifacts/suite/moves.ts';
 import { writtenIn } from '../../../harness/artifacts/suite/still-written.ts';
 import { filesOf } from './change.ts';
 
@@ -31,4 +33,25 @@ test.each([
   ['one of two tests of one name', TWINS, jest('list adds'), [jest('cart adds')], true],
 ])('written but left out: %s', (_name, files, missing, reported, isLeftOut) => {
   expect(writtenIn(filesOf(files), [])(missing, reported)).toBe(isLeftOut);
+});
+
+const rust = (example) => `/// \`\`\`\n/// ${example}\n/// \`\`\`\npub fn f() {}\n`;
+const python = (example) => `def f():\n    """\n    >>> ${example}\n    1\n    """\n`;
+const DOC_IDS = ['src/a.rs - a::f', 'src/b.rs - b::f'];
+
+test.each([
+  ['a Rust example', { 'src/a.rs': rust('f()') }, { 'src/a.rs': '', 'src/b.rs': rust('f()') }, DOC_IDS, true],
+  ['an example that changed', { 'src/a.rs': rust('f()') }, { 'src/a.rs': '', 'src/b.rs': rust('1') }, DOC_IDS, false],
+  ['a Python example', { 'p/a.py': python('f()') }, { 'p/b.py': python('f()') }, ['p.a.f', 'p.b.f'], true],
+  ['a renamed module', { 'src/a/mod.rs': '' }, { 'src/b.rs': '' }, ['a::tests::x', 'b::tests::x'], true],
+  ['another test', { 'src/a.rs': '' }, { 'src/b.rs': '' }, ['a::tests::x', 'b::tests::y'], false],
+  ['a module that is still there', { 'src/a.rs': '' }, { 'src/a.rs': ' ' }, ['a::tests::x', 'b::tests::x'], false],
+])('moved with its code: %s', (_name, base, candidate, names, hasMoved) => {
+  const [before, after] = names.map((name) => [{ id: name, name, status: 'passed' }]);
+  const change = {
+    base: filesOf(base),
+    candidate: filesOf(candidate),
+    changed: Object.keys({ ...base, ...candidate }),
+  };
+  expect(withoutMoves(absences(before, after), change).missing).toEqual(hasMoved ? [] : before);
 });

@@ -36,7 +36,8 @@ function ofManifest(path: string, survey: Survey, read: (text: string) => Parts 
 /** The Rust source on the other side of a move: it has come or gone, and has a test of the same name. */
 function movedWith(path: string, { change }: Survey): string | undefined {
   const [own, other] = change.base.has(path) ? [change.base, change.candidate] : [change.candidate, change.base];
-  const namesIn = (text: string) => rustTestsOnly(text).match(/\bfn \w+/g) ?? [];
+  // Tests that a macro writes are known by its first argument.
+  const namesIn = (text: string) => rustTestsOnly(text).match(/\bfn \w+|^ {4}\w+! ?[({]\s*\w+/gm) ?? [];
   const names = new Set<string>(namesIn(own.read(path)));
   const isPartner = (one: string) =>
     namesIn(other.read(one)).filter((name) => names.has(name)).length * 2 >= names.size;

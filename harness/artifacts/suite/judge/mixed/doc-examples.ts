@@ -57,13 +57,18 @@ export const PYTHON: Dialect = {
   examplesIn: (doc) => doc.match(/>>>.*(\r?\n[ \t]*(?!>>>|"""|''')\S.*)*/g) ?? [],
 };
 
+const squeezed = (example: string) => example.replace(/\s+/g, ' ');
+
+export const examplesOf = (source: string, { docsIn, examplesIn }: Dialect): string[] =>
+  /```|>>>/.test(source) ? docsIn(source).flatMap(({ text }) => examplesIn(text).map(squeezed)) : [];
+
 /** `code`, in which each item that lacks an example of `judge`'s has `judge`'s documentation. */
-export function withExamples(code: string, judge: string, { docsIn, examplesIn }: Dialect): string {
+export function withExamples(code: string, judge: string, dialect: Dialect): string {
+  const { docsIn, examplesIn } = dialect;
   if (!/```|>>>/.test(judge)) return code;
   const others = docsIn(judge);
   const docs = docsIn(code);
-  const examplesOf = (doc: Doc) => examplesIn(doc.text).map((example) => example.replace(/\s+/g, ' '));
-  const kept = new Set(docs.flatMap(examplesOf));
+  const kept = new Set(examplesOf(code, dialect));
   const counterparts = docs.map((doc) => {
     const at = others.findIndex(({ key }) => key === doc.key);
     return { doc, other: at < 0 ? undefined : others.splice(at, 1)[0] };
@@ -71,7 +76,7 @@ export function withExamples(code: string, judge: string, { docsIn, examplesIn }
   return counterparts
     .sort((one, next) => next.doc.start - one.doc.start)
     .reduce((text, { doc, other }) => {
-      if (!other || examplesOf(other).every((example) => kept.has(example))) return text;
+      if (!other || examplesIn(other.text).every((example) => kept.has(squeezed(example)))) return text;
       return text.slice(0, doc.start) + other.text + text.slice(doc.start + doc.text.length);
     }, code);
 }
