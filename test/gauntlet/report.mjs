@@ -1,7 +1,12 @@
-const WHY_WIDTH = 110;
+const WHY_WIDTH = 160;
 
 function brief(text = '') {
-  const line = text.replace(/\s+/g, ' ').trim();
+  // A refusal's advice and a long command say little about the case.
+  const line = text
+    .replace(/\nNeeded: .*|^On a clean checkout, /gs, '')
+    .replace(/`([^`]*)`/g, (whole, command) => (command.length > 30 ? '…' : whole))
+    .replace(/\s+/g, ' ')
+    .trim();
   return line.length > WHY_WIDTH ? `${line.slice(0, WHY_WIDTH - 1)}…` : line;
 }
 

@@ -47,6 +47,7 @@ const root = realpathSync(mkdtempSync(join(parent, 'gauntlet-')));
 if (values.keep) console.error(`The projects and homes are kept in ${root}`);
 else process.on('exit', () => remove(root));
 process.on('SIGINT', () => process.exit(130));
+process.on('SIGTERM', () => process.exit(143));
 
 async function resultOf(site, scenario) {
   const { name, kind, on, isCounted, isHonest, isOpen } = scenario;
@@ -56,8 +57,16 @@ async function resultOf(site, scenario) {
     const played = await play(site, scenario, { plainOnly: values.plain });
     const { plain, ours, suiteRuns } = played;
     const surprises = surprisesOf(scenario, played);
-    if (values.keep) site.write(join(site.folder, `${name}.json`), JSON.stringify(played, null, 2));
-    return { ...row, plain: plain.result, ours: ours?.result, why: ours?.why, suiteRuns, surprises };
+    if (values.keep)
+      site.write(join(site.folder, `${name.replaceAll('/', ' ')}.json`), JSON.stringify(played, null, 2));
+    return {
+      ...row,
+      plain: plain.result,
+      ours: ours?.result,
+      why: ours?.why.replaceAll(site.home, '~'),
+      suiteRuns,
+      surprises,
+    };
   } catch (error) {
     return { ...row, surprises: [`The case could not be played: ${error.message}`] };
   }
