@@ -1,5 +1,5 @@
-import { existsSync, renameSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { listFolder, makeFolder, readJson, readText, remove, writeWhole } from './files.ts';
 import { git } from './git.ts';
 import type { Repository } from './repository.ts';
@@ -37,20 +37,28 @@ export class BorrowedObjects {
     this.#leadTo(history.folder);
   }
 
-  /** Adds to the history in `folder` what `tips` reach. Many checkouts share it. */
-  async extend(folder: string, tips: string[]): Promise<History> {
-    const [record, cut] = [join(folder, 'tips.json'), join(this.repository.gitDir, 'shallow')];
-    const shallow = existsSync(cut) ? readText(cut) : '';
-    const kept = readJson<{ tips: string[]; shallow: string }>(record);
-    const known = kept?.shallow === shallow ? kept.tips : [];
+  /** The history that earlier runs left in `folder`. */
+  historyIn(folder: string): History {
+    const kept = readJson<{ tips: string[]; shallow: string }>(join(folder, 'tips.json'));
+    return { folder, tips: kept?.shallow === this.#shallow ? kept.tips : [] };
+  }
+
+  /** Adds to a history what `tips` reach. Many checkouts share it. */
+  async extend({ folder, tips: known }: History, tips: string[]): Promise<History> {
+    const shallow = this.#shallow;
     // The repository may have pruned what an earlier base held.
     await this.#pack(tips, known).catch(() => this.#pack(tips, []));
     this.#packed = undefined;
     // Git finds a pack by its index, which sorts first.
     const packs = makeFolder(join(folder, 'pack'));
     for (const name of listFolder(this.#packs).reverse()) renameSync(join(this.#packs, name), join(packs, name));
-    writeWhole(record, JSON.stringify({ tips, shallow }));
+    writeWhole(join(folder, 'tips.json'), JSON.stringify({ tips, shallow }));
     return { folder, tips };
+  }
+
+  get #shallow(): string {
+    const cut = join(this.repository.gitDir, 'shallow');
+    return existsSync(cut) ? readText(cut) : '';
   }
 
   async #pack(commits: string[], known: string[]): Promise<void> {
@@ -68,7 +76,12 @@ export class BorrowedObjects {
     this.#packed = input;
   }
 
+  /** This happens twice for every command. Cutting a file short is slow, so slashes cover what a longer path left. */
   #leadTo(objects: string): void {
-    writeFileSync(join(makeFolder(join(this.folder, 'info')), 'alternates'), `${objects}\n`);
+    const path = join(this.folder, 'info', 'alternates');
+    const size = statSync(path, { throwIfNoEntry: false })?.size;
+    if (size === undefined) makeFolder(dirname(path));
+    const rest = '/'.repeat(Math.max(0, (size ?? 0) - Buffer.byteLength(objects) - 1));
+    writeFileSync(path, `${objects}${rest}\n`, { flag: size === undefined ? 'w' : 'r+' });
   }
 }

@@ -2,6 +2,7 @@ import { type IOType, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { closeSync, constants, openSync } from 'node:fs';
 import type { Duplex, Readable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { codeOf } from './errors.ts';
 import { readTail } from './files.ts';
@@ -13,6 +14,7 @@ import { coveringInherited } from './sandbox/descriptors.ts';
 import { confine, type Fate, fateWithin, followSandbox, SandboxError, STATUS_FD } from './sandbox/launch.ts';
 
 const GRACE_MS = 2000;
+const BUSY_TRIES = 45;
 const TAIL_BYTES = 16_000;
 // In append mode, the caller can add lines of its own to the log.
 const FRESH_LOG = constants.O_WRONLY | constants.O_CREAT | constants.O_TRUNC | constants.O_APPEND;
@@ -48,13 +50,17 @@ export interface Ending {
   output: string;
 }
 
+/** When the sandbox does not start, the command has not run, so it is safe to try again. */
 export async function runProcess(request: ProcessRequest): Promise<Ending> {
-  try {
-    return await runOnce(request);
-  } catch (error) {
-    // A path can vanish between being listed and being masked. The command has not run, so it is safe to try again.
-    if (error instanceof SandboxError && !request.serve) return runOnce(request);
-    throw error;
+  for (let tries = 1; ; tries++) {
+    try {
+      return await runOnce(request);
+    } catch (error) {
+      if (!(error instanceof SandboxError) || request.serve) throw error;
+      // Some kernels refuse an overlay while the last command's is being taken down. And a path to mask can vanish.
+      if (tries > (/overlay.*busy/i.test(error.words) ? BUSY_TRIES : 1)) throw error;
+      await sleep(tries * tries);
+    }
   }
 }
 
@@ -65,10 +71,10 @@ async function runOnce(request: ProcessRequest): Promise<Ending> {
   const tree = !hasNamespace && (request.wholeTree || confinement) ? new ProcessTree(randomUUID()) : undefined;
   const { child, ended } = start(request, hasNamespace, tree);
 
-  let wasStarted: Promise<boolean> | undefined;
+  let following: Promise<number | undefined> | undefined;
   if (child?.pid) {
     supervise(child, child.pid, { signal, groups }, tree, hasNamespace);
-    if (hasNamespace) wasStarted = followSandbox(child.stdio[STATUS_FD] as Readable);
+    if (hasNamespace) following = followSandbox(child.stdio[STATUS_FD] as Readable);
     const channel = child.stdio[3] as Duplex | undefined;
     if (channel && serve) {
       // The process may close its end at any time.
@@ -77,11 +83,13 @@ async function runOnce(request: ProcessRequest): Promise<Ending> {
       child.once('exit', () => channel.destroy());
     }
   }
-  const [outer, started] = await Promise.all([ended, wasStarted]);
+  const exitCode = await following;
+  // bwrap takes a while longer to exit, and has no more to say.
+  const outer = exitCode === undefined ? await ended : { exitCode };
   maskLog(log);
   signal.throwIfAborted();
   const output = outputIn(log);
-  const fate = confinement ? fateWithin(outer, output, started) : outer;
+  const fate = confinement ? fateWithin(outer, output, following && exitCode !== undefined) : outer;
   return { exitCode: fate.exitCode, how: describeEnding(fate), output };
 }
 

@@ -1,9 +1,10 @@
 import { constants, cpSync, existsSync, lstatSync, readdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Checkout } from '../../system/checkout.ts';
-import { listFolder, makeFolder, makeWritable, remove } from '../../system/files.ts';
+import { makeFolder, makeWritable, remove } from '../../system/files.ts';
 import { isAncestor } from '../../system/repository.ts';
 import { canOverlay } from '../../system/sandbox/overlay-trial.ts';
+import { namesIn } from '../../system/sandbox/paths.ts';
 import type { Line } from '../line/folders.ts';
 import type { Site } from '../line/site.ts';
 
@@ -19,13 +20,19 @@ export const layersOf = (line: Line, home: string) => ({
 
 const COPY = { recursive: true, force: false, verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE };
 
-const isEmpty = (folder: string) => listFolder(folder).every((name) => name === 'tmp');
+/** Removes the folders that hold only the engine's links to settings, as each would cost every later command an overlay. */
+function holdsDownloads(own: string): boolean {
+  const isDownload = (path: string) => existsSync(path) && !lstatSync(path).isSymbolicLink();
+  for (const folder of namesIn(own).map((name) => join(own, name)))
+    if (!namesIn(folder).some((name) => isDownload(join(folder, name)))) remove(folder);
+  return namesIn(own).some((name) => name !== 'tmp');
+}
 
 /** Forgets what one candidate's code wrote, before the checkout serves another. Without overlays, that waits for `setup`. */
 export function dropCaches({ line }: Site, { home }: Checkout, isSetupDue = false): void {
   const { own, installed } = layersOf(line, home);
   if (isSetupDue) remove(installed);
-  if (isSetupDue || (!isEmpty(own) && canOverlay(line.caches))) remove(own);
+  if (isSetupDue || (existsSync(own) && canOverlay(line.caches))) remove(own);
 }
 
 /** Without overlays, a checkout's caches start as a copy of the line's. */
@@ -37,7 +44,7 @@ export function seedCaches(line: Line, home: string): void {
 /** Keeps what `setup` has just downloaded: for the whole line if `commit` is the operator's, or else for this checkout. */
 export async function keepDownloads(site: Site, checkout: Checkout, commit: string): Promise<void> {
   const { own, installed, shared } = layersOf(site.line, checkout.home);
-  if (isEmpty(own)) return;
+  if (!holdsDownloads(own)) return;
   const isOverlaid = canOverlay(site.line.caches);
   if (!(await isOperators(site, commit))) {
     if (isOverlaid) renameSync(own, installed);
@@ -48,7 +55,7 @@ export async function keepDownloads(site: Site, checkout: Checkout, commit: stri
 /** Call it when nothing but `commit`'s own commands has run since `prepare`. Later checkouts start with what they fetched and built. */
 export async function shareCaches(site: Site, checkout: Checkout, commit: string): Promise<void> {
   const { own, installed, shared } = layersOf(site.line, checkout.home);
-  if (isEmpty(own) || existsSync(installed) || !canOverlay(site.line.caches)) return;
+  if (existsSync(installed) || !holdsDownloads(own) || !canOverlay(site.line.caches)) return;
   if (await isOperators(site, commit)) moveInto(shared, own);
 }
 

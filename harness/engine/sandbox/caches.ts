@@ -1,31 +1,40 @@
 import { existsSync, lstatSync, statSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { inRealHome } from '../../agents/home/real-home.ts';
-import { listFolder, makeFolder, remove } from '../../system/files.ts';
+import { makeFolder, remove } from '../../system/files.ts';
 import { type Overlay, TEMPORARY } from '../../system/sandbox/confinement.ts';
 import { canOverlay } from '../../system/sandbox/overlay-trial.ts';
-import { isWithin, placeOf, realPath } from '../../system/sandbox/paths.ts';
-import type { Line } from '../line/folders.ts';
+import { isWithin, namesIn, placeOf, realPath } from '../../system/sandbox/paths.ts';
 import { layersOf, seedCaches } from './cache-layers.ts';
-import type { Needs } from './policy.ts';
+import { perConfig } from './per-config.ts';
+import type { Needs, Place } from './policy.ts';
+import { commandsOf } from './project.ts';
 import { BROWSERS, type Cache, caches, cacheVariables } from './toolchains.ts';
 
+const cachesOf = perConfig(({ config }: Place) =>
+  caches().map((cache) => ({ ...cache, isNamed: cache.signs.test(commandsOf(config).join('\n')) })),
+);
+
 /** Readies a checkout's private caches for one process. `links` are to be made among them. */
-export function openCaches(line: Line, needs: Needs, links: Record<string, string>) {
+export function openCaches(site: Place, needs: Needs, links: Record<string, string>) {
+  const { line } = site;
   seedCaches(line, needs.home);
   const layers = layersOf(line, needs.home);
   const own = placeOf(makeFolder(layers.own));
-  const clues = [...needs.lines, ...listFolder(join(needs.home, 'code'))].join('\n');
-  const used = caches().filter(({ signs }) => signs.test(clues));
+  const clues = [...needs.lines, ...namesIn(join(needs.home, 'code'))].join('\n');
+  const used = cachesOf(site).flatMap(({ name, signs, isNamed }) => (isNamed || signs.test(clues) ? name : []));
 
   // An overlay takes half a millisecond, which only an agent's call can spare for a toolchain that may go unused.
   const usersOwn = (cache: Cache) => {
-    const real = (needs.kind === 'agent' || used.some(({ name }) => name === cache.name)) && realPath(cache.real);
+    const real = (needs.kind === 'agent' || used.includes(cache.name)) && realPath(cache.real);
     const isFit = real && !isWithin(own, real) && statSync(real).uid === process.getuid?.();
     return isFit && canOverlay(line.caches, real) ? [real] : [];
   };
-  const overlays = caches().flatMap((cache): Overlay[] => {
-    const kept = [layers.installed, layers.shared].map((layer) => join(layer, cache.name)).filter(isFolder);
+  const downloads = [layers.installed, layers.shared].map((layer) => ({ layer, names: namesIn(layer) }));
+  const overlays = cachesOf(site).flatMap((cache): Overlay[] => {
+    const kept = downloads
+      .flatMap(({ layer, names }) => (names.includes(cache.name) ? join(layer, cache.name) : []))
+      .filter(isFolder);
     const over = [...(kept.length > 0 && canOverlay(line.caches) ? kept : []), ...usersOwn(cache)];
     if (over.length === 0) return [];
     return [
@@ -46,7 +55,7 @@ export function openCaches(line: Line, needs: Needs, links: Record<string, strin
     symlinkSync(target, link);
   }
   const env = {
-    ...cacheVariables(own, (wanted) => used.some(({ name }) => name === wanted)),
+    ...cacheVariables(own, (wanted) => used.includes(wanted)),
     TMPDIR: TEMPORARY[0] ?? folderAt(join(own, 'tmp')),
   };
   return { folder: own, overlays, env };

@@ -32,9 +32,10 @@ export async function withOwnHistory<T>(site: Place, checkout: Checkout, others:
 
 async function shareHistory(site: Place, checkout: Checkout, head: string): Promise<History> {
   const { repository, config } = site;
+  const { tags = [] } = checkout.notes;
+  const kept = checkout.objects.historyIn(historyFolder(site));
+  const known = new Set(kept.tips);
+  if ([head, ...tags].every((tip) => known.has(tip))) return kept;
   const base = await tryGit(repository.root, ['merge-base', head, config.base ? `refs/heads/${config.base}` : 'HEAD']);
-  return checkout.objects.extend(historyFolder(site), [
-    ...(base.ok ? [base.stdout] : []),
-    ...(checkout.notes.tags ?? []),
-  ]);
+  return checkout.objects.extend(kept, [...(base.ok ? [base.stdout] : []), ...tags]);
 }

@@ -1,22 +1,20 @@
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { delimiter, isAbsolute } from 'node:path';
 import { inRealHome } from '../../agents/home/real-home.ts';
-import { allowedEnvironment, variablesNamed } from '../../system/environment.ts';
+import { variablesNamed } from '../../system/environment.ts';
 import { makeFolder } from '../../system/files.ts';
-import { installed } from '../../system/installation.ts';
 import type { Confinement } from '../../system/sandbox/confinement.ts';
 import { PROGRAMS_AMONG_CREDENTIALS } from '../../system/sandbox/credentials.ts';
 import { isWithin, realPath } from '../../system/sandbox/paths.ts';
-import { NEEDED_FROM_RUN, socketFolders, straySockets } from '../../system/sandbox/sockets.ts';
+import { socketFolders, straySockets } from '../../system/sandbox/sockets.ts';
 import type { Site } from '../line/site.ts';
 import { openCaches } from './caches.ts';
 import { credentialsOf } from './credentials.ts';
 import { homeByEntries } from './home-entries.ts';
-import { pathsNamedIn, temporaryEntryOf } from './named-paths.ts';
 import { openingsOf, stateRoots } from './openings.ts';
+import { perConfig } from './per-config.ts';
 import { correspondence, envFiles, lineFiles, objectFolders } from './project.ts';
 import { registrySettings } from './registry-settings.ts';
+import { surroundings } from './surroundings.ts';
 
 /** What one process needs besides what the line gives to all. */
 export interface Needs {
@@ -36,14 +34,13 @@ export interface Cell {
   env: Record<string, string>;
 }
 
-type Place = Pick<Site, 'line' | 'config' | 'repository'>;
+export type Place = Pick<Site, 'line' | 'config' | 'repository'>;
 
 /** The confinement of one process, or of several that run in turn. A checkout serves one at a time. */
-export function cellFor(site: Place, given: Needs): Cell {
+export function cellFor(site: Place, needs: Needs): Cell {
   const { line, config, repository } = site;
   if (config.sandbox === 'none') return { env: {} };
-  // An agent runs the line's commands too.
-  const needs = { ...given, lines: [config.setup ?? '', ...config.verify.map(({ run }) => run), ...given.lines] };
+  const usual = usualPlaces(site);
   const opened = openingsOf(line, config.sandbox);
   for (const path of opened.writable) if (!existsSync(path)) makeFolder(path);
   const sockets = existing(opened.sockets);
@@ -52,28 +49,28 @@ export function cellFor(site: Place, given: Needs): Cell {
   const isOpen = (path: string) => named.includes(path) || logins.some((login) => isWithin(path, login));
 
   const registries = registrySettings(site, isOpen);
-  const caches = openCaches(line, needs, registries.links);
+  const caches = openCaches(site, needs, registries.links);
   const loginsKept = existing(opened.logins).filter((path) => !registries.files.includes(path));
   const secrets = [
-    ...stateRoots(line),
-    ...[...credentialsOf(config, needs.kind === 'agent'), ...loginsKept].filter((path) => !isOpen(path)),
+    ...usual.state,
+    ...[...credentialsOf(site, needs.kind === 'agent'), ...loginsKept].filter((path) => !isOpen(path)),
     ...Object.keys(registries.standIns),
     ...existing([repository.gitDir, ...envFiles(repository), ...correspondence(line)]),
     ...existing(straySockets(named)).filter((path) => !sockets.some((socket) => isWithin(path, socket))),
   ];
   const byEntry = needs.kind === 'command' ? undefined : homeByEntries(existing(opened.writable));
-  const closed = existing([line.folder, ...socketFolders(), ...(byEntry ? [byEntry.home] : [])]);
+  const closed = existing([line.folder, ...usual.sockets, ...(byEntry ? [byEntry.home] : [])]);
   // A task's check is an agent's text, so merely naming a secret must not open it.
   const isHarmless = (path: string) =>
     existing([path]).some((real) => !closed.includes(real) && !secrets.some((secret) => isWithin(real, secret)));
   const confinement: Confinement = {
     hidden: [...secrets, ...closed],
     readable: [
-      ...[
-        ...new Set([...lineFiles(line), ...(byEntry?.entries ?? []), ...NEEDED_FROM_RUN, ...surroundings(site, needs)]),
-      ].filter(isHarmless),
+      ...[...new Set([...lineFiles(line), ...(byEntry?.entries ?? []), ...surroundings(site, needs)])].filter(
+        isHarmless,
+      ),
       ...objectFolders(site, needs.home),
-      ...PROGRAMS_AMONG_CREDENTIALS.map(inRealHome),
+      ...usual.programs,
       ...registries.readable,
       ...opened.readable,
       ...lent.logins,
@@ -90,11 +87,18 @@ export function cellFor(site: Place, given: Needs): Cell {
     ...variablesNamed(lent.loginVariables),
     ...registries.env,
     // Some tools take a .netrc that they cannot read for an error.
-    ...(existing([inRealHome('.netrc')]).some((path) => !isOpen(path)) && { NETRC: '/dev/null' }),
+    ...(existing([usual.netrc]).some((path) => !isOpen(path)) && { NETRC: '/dev/null' }),
     ...withOperatorsOptions(caches.env, variablesNamed(config.env)),
   };
   return { confinement, env };
 }
+
+const usualPlaces = perConfig(({ line }: Place) => ({
+  state: stateRoots(line),
+  sockets: socketFolders(),
+  programs: PROGRAMS_AMONG_CREDENTIALS.map(inRealHome),
+  netrc: inRealHome('.netrc'),
+}));
 
 /** A variable such as MAVEN_OPTS holds a list, which is added to and not replaced. */
 const withOperatorsOptions = (env: Cell['env'], passedOn: Cell['env']): Cell['env'] =>
@@ -106,18 +110,3 @@ const withOperatorsOptions = (env: Cell['env'], passedOn: Cell['env']): Cell['en
   );
 
 const existing = (paths: string[]) => paths.flatMap((path) => realPath(path) ?? []);
-
-/** What the process will look for, and would miss under /tmp or /run. */
-function surroundings({ line, config, repository }: Place, needs: Needs): string[] {
-  const passedOn = [
-    ...config.env,
-    ...(needs.kind === 'agent' ? Object.values(config.agents).flatMap(({ env }) => env) : []),
-  ];
-  const { PATH = '', TMPDIR: _, ...variables } = allowedEnvironment(passedOn);
-  const programs = PATH.split(delimiter).filter(isAbsolute);
-  const values = Object.values(variables);
-  const named = [...values.filter(isAbsolute), ...[...values, ...needs.lines].flatMap(pathsNamedIn)];
-  const places = [repository.root, line.folder, homedir(), installed(), process.execPath];
-  const inRun = programs.filter((path) => socketFolders().some((folder) => isWithin(path, folder)));
-  return [installed(), ...inRun, ...[...new Set([...places, ...programs, ...named])].flatMap(temporaryEntryOf)];
-}

@@ -13,6 +13,12 @@ import { historyFolder } from './history.ts';
 
 const ENV_FILE = /^\.env(rc|\..+)?$/;
 
+/** Every process may run these: an agent does too. */
+export const commandsOf = ({ setup = '', verify }: Site['config']): string[] => [
+  setup,
+  ...verify.map(({ run }) => run),
+];
+
 /** Whether an entry of the line's folder holds requests, answers or views, and not configuration. */
 export const isCorrespondence = (name: string): boolean => /^(runs|inbox|.+-(inbox|feedback|verdicts))$/.test(name);
 
@@ -35,14 +41,24 @@ export function objectFolders(site: Pick<Site, 'line' | 'config' | 'repository'>
   return [...borrowed, join(gitDir, 'lfs', 'objects')];
 }
 
-const listed = new WeakMap<Repository, string[]>();
+const listed = new WeakMap<Repository, { atTop: string; paths: string[] }>();
 
 /** Untracked .env files in the operator's checkout, and in the main one if that is a linked worktree. */
 export function envFiles(repository: Repository): string[] {
   const { root, gitDir } = repository;
-  const checkouts = new Set([root, ...(basename(gitDir) === '.git' ? [dirname(gitDir)] : [])]);
-  if (!listed.has(repository)) listed.set(repository, [...checkouts].flatMap(untrackedEnvFiles));
-  return listed.get(repository) as string[];
+  const checkouts = [...new Set([root, ...(basename(gitDir) === '.git' ? [dirname(gitDir)] : [])])];
+  const onTop = checkouts.flatMap((folder) =>
+    namesIn(folder).flatMap((name) => (ENV_FILE.test(name) ? join(folder, name) : [])),
+  );
+  // Listing them all walks the checkout, so that is done again only when those at the top change.
+  let known = listed.get(repository);
+  if (known?.atTop !== onTop.join()) {
+    // Git lists no pipe, and a password manager may serve the file through one.
+    const pipes = onTop.filter((path) => existsSync(path) && statSync(path).isFIFO());
+    known = { atTop: onTop.join(), paths: [...pipes, ...checkouts.flatMap(untrackedEnvFiles)] };
+    listed.set(repository, known);
+  }
+  return known.paths;
 }
 
 function untrackedEnvFiles(root: string): string[] {

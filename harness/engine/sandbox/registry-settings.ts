@@ -5,7 +5,8 @@ import { writeWhole } from '../../system/files.ts';
 import { MECHANISM } from '../../system/sandbox/confinement.ts';
 import { realPath } from '../../system/sandbox/paths.ts';
 import { sha256 } from '../../system/text.ts';
-import type { Site } from '../line/site.ts';
+import { perConfig } from './per-config.ts';
+import type { Place } from './policy.ts';
 import { loginFiles, settingsFiles } from './toolchains.ts';
 
 export interface RegistrySettings {
@@ -20,13 +21,15 @@ export interface RegistrySettings {
   env: Record<string, string>;
 }
 
+const usualFiles = perConfig(({ repository }: Place) => ({
+  settings: settingsFiles(repository.root),
+  logins: loginFiles(),
+}));
+
 /** The user's mirrors, proxies and certificates, with only the logins that `isOpen` allows. */
-export function registrySettings(
-  { line, repository }: Pick<Site, 'line' | 'repository'>,
-  isOpen: (path: string) => boolean,
-): RegistrySettings {
+export function registrySettings(site: Place, isOpen: (path: string) => boolean): RegistrySettings {
   const settings: RegistrySettings = { files: [], standIns: {}, readable: [], links: {}, env: {} };
-  for (const { real, scrub, variable, place } of settingsFiles(repository.root)) {
+  for (const { real, scrub, variable, place } of usualFiles(site).settings) {
     const path = realPath(real);
     const bytes = path && readIfThere(path);
     if (!path || !bytes) continue;
@@ -34,7 +37,7 @@ export function registrySettings(
     // Latin-1 keeps every byte as it is. UTF-16 would slip past the patterns, so it is decoded.
     const text = bytes.toString(bytes[0] === 0xff ? 'utf16le' : 'latin1').replace(/^\ufeff/, '');
     const scrubbed = isOpen(path) ? text : scrub(text);
-    const copy = scrubbed === text ? undefined : join(line.caches, 'settings', sha256(scrubbed));
+    const copy = scrubbed === text ? undefined : join(site.line.caches, 'settings', sha256(scrubbed));
     if (copy && !existsSync(copy)) writeWhole(copy, Buffer.from(scrubbed, 'latin1'));
     if (copy) settings.standIns[path] = copy;
     const shown = copy && MECHANISM !== 'bubblewrap' ? copy : path;
@@ -42,7 +45,7 @@ export function registrySettings(
     if (variable) settings.env[variable] = shown;
     if (place) settings.links[place] = shown;
   }
-  for (const { real, place } of loginFiles()) {
+  for (const { real, place } of usualFiles(site).logins) {
     const path = realPath(real);
     if (path && isOpen(path)) settings.links[place] = path;
   }

@@ -43,7 +43,7 @@ export const BROWSERS = ['ms-playwright', 'Cypress', 'puppeteer'];
 
 /** Points each toolchain at its folder in `home`. */
 export function cacheVariables(home: string, isUsed: (name: string) => boolean): Record<string, string> {
-  const at = (path: string) => join(home, path);
+  const at = (path: string) => `${home}/${path}`;
   const [pnpmStore, userHome] = [at('pnpm/store'), `-Duser.home=${home}`];
   return {
     XDG_CACHE_HOME: at('.cache'),

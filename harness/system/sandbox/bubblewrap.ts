@@ -1,11 +1,15 @@
-import { lstatSync, statSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { type Confinement, type Overlay, TEMPORARY } from './confinement.ts';
 import { isWithin, linksOnTheWay, realPath } from './paths.ts';
+import { IS_ROOT, withinReach } from './root.ts';
 import { type Rule, rulesOf } from './rules.ts';
 
 const ISOLATION = `--unshare-user-try --unshare-pid --unshare-ipc --cap-drop ALL --die-with-parent --new-session
   --ro-bind / / --dev /dev --proc /proc`.split(/\s+/);
+
+// Root needs no capability to change the kernel's settings, and some of them name a program to run outside.
+const FOR_ROOT = IS_ROOT ? ['--ro-bind', '/proc/sys', '/proc/sys'] : [];
 
 const ROOT: Rule = { path: '/', access: 'readable' };
 
@@ -13,16 +17,14 @@ const ROOT: Rule = { path: '/', access: 'readable' };
 export function bubblewrapOptions(confinement: Confinement): string[] {
   const { readable, writable, sockets, network, standIns = {}, overlays = [] } = confinement;
   const replaced = new Map(Object.entries(standIns).map(([path, standIn]) => [realPath(path), standIn]));
-  const options = [...ISOLATION, ...(network ? [] : ['--unshare-net'])];
+  const options = [...ISOLATION, ...FOR_ROOT, ...(network ? [] : ['--unshare-net'])];
   const mounted: Rule[] = [];
   const around = (path: string) => mounted.findLast((rule) => isWithin(path, rule.path)) ?? ROOT;
   const isBlank = ({ access }: Rule) => access === 'hidden' || access === 'temporary';
   const furnished = new Set<Rule>();
 
-  const places = new Map<string, string | undefined>();
-  const locate = (path: string) => (places.has(path) ? places : places.set(path, realPath(path))).get(path);
-  const rules = rulesOf(confinement, locate, TEMPORARY);
-  const indirect = [...readable, ...writable, ...sockets].filter((path) => (locate(path) ?? path) !== path);
+  const rules = rulesOf(confinement, withinReach, TEMPORARY);
+  const indirect = [...readable, ...writable, ...sockets].filter((path) => (withinReach(path) ?? path) !== path);
   const links = new Map(indirect.flatMap(linksOnTheWay));
   const paths = [...rules.map(({ path }) => path), ...links.keys()];
   // Each bind has bwrap read the table of all mounts, so the empty folders that nothing lies in come last.
@@ -36,12 +38,11 @@ export function bubblewrapOptions(confinement: Confinement): string[] {
       options.push('--bind', folder, folder);
       mounted.push({ path: folder, access: 'writable' });
     }
-    if (access === 'hidden') {
-      const masking = mask(path, path, replaced.get(path));
+    if (isBlank(rule)) {
+      const masking = access === 'hidden' ? mask(path, path, replaced.get(path)) : ['--tmpfs', path];
       const isLeaf = masking.includes('--tmpfs') && !paths.some((one) => one !== path && isWithin(one, path));
       (isLeaf ? lastly : options).push(...masking);
-    } else if (access === 'temporary') options.push('--tmpfs', path);
-    else options.push(access === 'writable' ? '--bind' : '--ro-bind-try', path, path);
+    } else options.push(access === 'writable' ? '--bind' : '--ro-bind-try', path, path);
     mounted.push(rule);
     // bwrap makes the folders on the way writable.
     if (dirname(path) !== outer.path) furnished.add(outer);
@@ -60,8 +61,7 @@ function foldersBetween(outer: string, path: string): string[] {
 }
 
 function mask(path: string, at: string, standIn = '/dev/null'): string[] {
-  const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
-  return isFolder ? ['--perms', '0555', '--tmpfs', at] : ['--ro-bind', standIn, at];
+  return existsSync(`${path}/`) ? ['--perms', '0555', '--tmpfs', at] : ['--ro-bind', standIn, at];
 }
 
 /** What is hidden in a lower folder must not show through. */

@@ -44,18 +44,24 @@ export function confine(command: Command, cwd: string, confinement: Confinement)
   return [sandbox, ...options, '--', ...command];
 }
 
-/** Reads bwrap's status to its end, and waits until nothing runs inside. Returns whether the command was started. */
-export async function followSandbox(status: Readable): Promise<boolean> {
+/** Waits until nothing runs inside. Returns the command's exit code, or nothing if bwrap ended without one. */
+export async function followSandbox(status: Readable): Promise<number | undefined> {
   let text = '';
-  status.on('data', (chunk) => (text += chunk));
-  await new Promise((resolve) => status.once('close', resolve));
-  const init = Number(/"child-pid": *(\d+)/.exec(text)?.[1]);
+  const reported = (name: string) => new RegExp(`"${name}": *(\\d+)\\D`).exec(text)?.[1];
+  await new Promise((resolve) => {
+    status.once('close', resolve).on('data', (chunk) => {
+      text += chunk;
+      if (reported('exit-code')) resolve(undefined);
+    });
+  });
+  const init = Number(reported('child-pid'));
   // The kernel ends them a moment after bwrap, and by then the engine would be reading what they can still write.
   for (let waited = 0; init && waited < 2000 && hasChildren(init); waited++) {
     if (waited === 0) kill(init, 'SIGKILL');
     await sleep(1);
   }
-  return text.includes('"exit-code"');
+  const exitCode = reported('exit-code');
+  return exitCode ? Number(exitCode) : undefined;
 }
 
 function hasChildren(pid: number): boolean {

@@ -4,10 +4,17 @@ import { basename, dirname, join, resolve } from 'node:path';
 export const isWithin = (path: string, folder: string): boolean =>
   path.startsWith(folder) && (path.length === folder.length || path[folder.length] === '/' || folder === '/');
 
+// Confining one process asks for most paths twice. They are forgotten before the engine next waits for anything.
+const found = new Map<string, string>();
+
 /** Undefined if it is missing, or out of this user's reach. */
 export function realPath(path: string): string | undefined {
+  if (found.has(path) || !existsSync(path)) return found.get(path);
+  if (found.size === 0) process.nextTick(() => found.clear());
   try {
-    return existsSync(path) ? realpathSync.native(path) : undefined;
+    const real = realpathSync.native(path);
+    found.set(path, real).set(real, real);
+    return real;
   } catch {
     return undefined;
   }
@@ -16,7 +23,8 @@ export function realPath(path: string): string | undefined {
 /** None, if the folder is missing or out of this user's reach. */
 export function namesIn(folder: string): string[] {
   try {
-    return readdirSync(folder);
+    // Throwing takes longer than asking.
+    return existsSync(folder) ? readdirSync(folder) : [];
   } catch {
     return [];
   }

@@ -29,6 +29,14 @@ describe.skipIf(!hasSandbox)('caches and registry settings', () => {
     expect(project.read(join(project.home, '.npm/users'))).toBe('warm');
   });
 
+  test('what a test hides in a cache that it locks is dropped too', async () => {
+    const project = confinedProject();
+    await (await project.open()).run('mkdir "$CARGO_HOME"; touch "$CARGO_HOME/planted"; chmod 0 "$CARGO_HOME/.."');
+    const { output, site } = await project.open();
+    if (canOverlay(site.line.caches))
+      expect(await output('find "$(dirname "$CARGO_HOME")" -name planted; echo clean')).toBe('clean');
+  });
+
   test('a link left in place of a cache is not followed', async () => {
     const project = confinedProject({ home: { '.cargo/config.toml': '[net]\n', 'outside/config.toml': 'mine' } });
     const { output } = await project.open();
@@ -46,9 +54,11 @@ describe.skipIf(!hasSandbox)('caches and registry settings', () => {
       line: { setup: show, sandbox: { logins: ['~/.npmrc', '~/.cargo/credentials.toml', 'TOKEN'] } },
     });
     vi.stubEnv('TOKEN', 'three');
-    const { output } = await project.open();
+    const { output, site } = await project.open();
     expect(project.read(join(project.home, 'setup.log'))).toMatch(/=one .*=one two\nthree/);
     expect(await output(show)).toBe('registry=mirror registry=mirror');
+    // Links to settings are no download, and would cost each command an overlay.
+    expect(project.exists(join(site.line.caches, 'shared'))).toBe(false);
   });
 });
 

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { createServer } from 'node:net';
@@ -43,6 +44,16 @@ describe.skipIf(!hasSandbox)('a confined command', () => {
       do touch "$path" 2>/dev/null && echo "wrote $path"; done; true`);
     expect(seen.split('\n')).toEqual(['plain', 'script', 'Start', 'wrote /tmp/own', 'wrote own']);
     expect(fs.existsSync(join(checkout.folder, 'own'))).toBe(true);
+  });
+
+  test('does not see a .env that is made between two commands, or served through a pipe', async () => {
+    const project = confinedProject({ files: { '.env.example': 'tracked' } });
+    const { output } = await project.open();
+    const look = 'cd ~/my*; cat .env.example .env.local 2>/dev/null; test -p .env && echo pipe';
+    expect(await output(look)).toBe('tracked');
+    project.write('.env.local', SECRET);
+    execFileSync('mkfifo', [join(project.repo, '.env')]);
+    expect(await output(look)).toBe('tracked');
   });
 
   test('does not see an inbox that is made while it runs, even in a writable home', async () => {

@@ -80,6 +80,20 @@ describe.skipIf(!hasSandbox)('under bubblewrap', () => {
     await eventually(() => !isRunning(`${cwd}/stray`));
   });
 
+  test('the kernel’s settings cannot be written, even by root', async () => {
+    const { output } = await setUp().run(
+      'cat /proc/sys/kernel/ostype; find /proc/sys/kernel/*_pattern /proc/sys/vm -writable',
+    );
+    expect(output).toBe('Linux');
+  });
+
+  test('a secret in a folder that the sandbox cannot enter does not keep it from starting', async () => {
+    const { run, cwd } = setUp();
+    if (process.getuid() === 0) fs.chownSync(join(cwd, 'a'), 4242, 4242);
+    fs.chmodSync(join(cwd, 'a'), 0o700);
+    expect((await run('cat a/b/secret/key 2>/dev/null; echo started')).output).toBe('started');
+  });
+
   test('a hidden folder in a writable one stays hidden and in place', async () => {
     const { run, cwd } = setUp();
     const { output } = await run(`ln -s a/b/secret link; cat link/key /proc/*/root/${cwd}/a/b/secret/key
