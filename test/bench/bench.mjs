@@ -4,11 +4,9 @@ import { rmSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { CASES } from './cases.mjs';
 import { benchConfinement } from './confinement.mjs';
-import { environmentIn, makeHome } from './fixture.mjs';
+import { environmentIn, makeHome, median } from './fixture.mjs';
 import { benchLenses } from './lenses.mjs';
 import { benchReuse } from './reuse.mjs';
-
-const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
 
 function time(args, { cwd, env, exit = 0 }) {
   const start = performance.now();
@@ -26,7 +24,7 @@ for (const { name, target, rounds = 15, prepare } of CASES) {
   const home = makeHome();
   try {
     const env = environmentIn(home);
-    const { args, before, ...options } = prepare(home);
+    const { args, before, remark, ...options } = prepare(home);
     const [bare, measured] = [[], []];
     // Round 0 warms the disk cache and the line's checkouts. F is interleaved, so both see the same machine.
     for (let round = 0; round <= rounds; round++) {
@@ -41,7 +39,7 @@ for (const { name, target, rounds = 15, prepare } of CASES) {
       median(bare).toFixed(0).padStart(7),
       ratio.toFixed(1).padStart(8),
     ];
-    console.log(`${name.padEnd(50)}${cells.join('')}  ${verdict}`);
+    console.log(`${name.padEnd(50)}${cells.join('')}  ${remark?.() ?? verdict}`);
   } finally {
     rmSync(home, { recursive: true, force: true });
   }

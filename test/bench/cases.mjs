@@ -1,5 +1,6 @@
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { attestedRange } from './attested.mjs';
 import { answer, CLI, makeRepository, numbered } from './fixture.mjs';
 
 const taskList = (count) => numbered(count, (n) => `- [ ] T${n} Add file ${n}\n  - accept: it is there\n`).join('');
@@ -27,6 +28,39 @@ const refutedFindings = (count) => {
   const findings = numbered(count, (n) => `  - { severity: high, claim: Case ${n}, repro: test ${n} -gt 0 }\\n`);
   return { skeptic: answer(`---\\nverdict: ISSUES\\nfindings:\\n${findings.join('')}---\\n`) };
 };
+
+const DONE = answer('---\\nstatus: done\\n---\\nDone.\\n');
+
+/** A task that adds a function and its test, beside a test that has nothing to do with it and notes each of its runs. */
+function addingATest(home) {
+  const marks = join(home, 'marks');
+  const testOf = (name, body) =>
+    `const assert = require("node:assert");\nrequire("node:test")("${name}", () => {\n  ${body};\n});\n`;
+  const noting = `require("node:fs").appendFileSync("${marks}/runs", "."); assert.equal(require("../one.js"), 1)`;
+  const { cwd, df } = makeRepository(home, {
+    committed: { 'package.json': '{}', 'one.js': 'module.exports = 1;\n', 'test/one.test.js': testOf('one', noting) },
+    agents: {
+      forge: `echo "module.exports = 2; // $(date) $RANDOM" >two.js
+        echo '${testOf('two', 'assert.equal(require("../two.js"), 2)')}' >test/two.test.js; ${DONE}`,
+    },
+    settings: {
+      verify: 'node --test --test-reporter=junit --test-reporter-destination="$DF_REPORT"',
+      sandbox: { writable: marks },
+    },
+  });
+  const runs = () => readFileSync(join(marks, 'runs')).length;
+  df(...RUN);
+  const first = runs();
+  let earlier;
+  return {
+    cwd,
+    args: [CLI, ...RUN],
+    before: () => (earlier = runs()),
+    remark: () => `An unrelated test ran ${first} times on a new base, then ${runs() - earlier}`,
+  };
+}
+
+const checking = (sandbox) => timing(['check'], { settings: { sandbox, verify: numbered(20, (n) => `: ${n}`) } });
 
 export const CASES = [
   { name: 'status, after one task', target: 5, prepare: timing(['status'], { first: [RUN] }) },
@@ -63,8 +97,12 @@ export const CASES = [
     rounds: 5,
     prepare: timing(RUN, { files: 1500, agents: refutedFindings(20) }),
   },
+  { name: 'piv-standard, a task that adds a node:test', rounds: 5, prepare: addingATest },
   { name: 'stats, after 30 tasks', prepare: timing(['stats'], afterThirtyTasks) },
   { name: 'verify, after 30 tasks', rounds: 5, prepare: timing(['verify'], afterThirtyTasks) },
+  { name: 'verify --range, 1,000 commits', rounds: 5, prepare: attestedRange(1000) },
+  { name: 'check, 20 commands, sandbox: none', prepare: checking('none') },
+  { name: 'check, 20 commands, sandbox: required', prepare: checking('required') },
   { name: 'check, 1,500 files', rounds: 5, prepare: timing(['check'], { files: 1500 }) },
   { name: 'lint', prepare: timing(['lint']) },
   {

@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { makeHome, makeRepository, numbered } from './fixture.mjs';
+import { makeHome, makeRepository, median, numbered } from './fixture.mjs';
 
-const [FEW, MANY, ROUNDS, TARGET_MS] = [5, 105, 5, 10];
+const [FEW, MANY, ROUNDS, TARGET_MS] = [1, 51, 9, 10];
 
 // A busy developer's home: four agents, three clouds, two browsers and five toolchains.
 const BUSY =
@@ -15,14 +15,12 @@ const BUSY =
 
 const PLAIN = '.claude/.credentials.json .claude.json .ssh/id_ed25519 .gitconfig .bash_history .npm/index'.split(' ');
 
-const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
-
 export function benchConfinement() {
   console.log();
   for (const [name, files] of Object.entries({ 'a plain': PLAIN, 'a busy': BUSY })) benchIn(name, files);
 }
 
-/** Times `check` with few and with many commands, so that start-up cancels out, with the sandbox and without. */
+/** Times `check` from outside, with the sandbox and without. One command and many tell the cost of each from what is paid once. */
 function benchIn(name, files) {
   const home = makeHome();
   try {
@@ -39,13 +37,15 @@ function benchIn(name, files) {
       df('check');
       return performance.now() - start;
     }
-    const perCommand = (sandbox) => (time(sandbox, MANY) - time(sandbox, FEW)) / (MANY - FEW);
+    const trials = ['none', 'required'].flatMap((sandbox) => [FEW, MANY].map((count) => [sandbox, count]));
     time('required', FEW);
-    const rounds = numbered(ROUNDS, () => [perCommand('none'), perCommand('required')]);
-    const [bare, confined] = [0, 1].map((at) => median(rounds.map((round) => round[at])));
+    const rounds = numbered(ROUNDS, () => trials.map((trial) => time(...trial)));
+    const [bareFew, bareMany, few, many] = trials.map((_, at) => median(rounds.map((round) => round[at])));
+    const [bare, confined] = [bareMany - bareFew, many - few].map((ms) => ms / (MANY - FEW));
     const added = confined - bare;
+    const once = few - bareFew - added * FEW;
     console.log(
-      `In ${name} home, a command takes ${bare.toFixed(1)} ms unconfined and ${confined.toFixed(1)} ms confined: ${added.toFixed(1)} ms more. Target ${TARGET_MS} ${added <= TARGET_MS ? 'met' : 'MISSED'}`,
+      `In ${name} home, a command takes ${bare.toFixed(1)} ms unconfined and ${confined.toFixed(1)} ms confined: ${added.toFixed(1)} ms more, and ${once.toFixed(0)} ms once. Target ${TARGET_MS} ${added <= TARGET_MS ? 'met' : 'MISSED'}`,
     );
   } finally {
     rmSync(home, { recursive: true, force: true });

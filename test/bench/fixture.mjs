@@ -11,6 +11,8 @@ export const environmentIn = (home) => ({ PATH: `${dirname(process.execPath)}:/u
 
 export const numbered = (count, make) => Array.from({ length: count }, (_, at) => make(at + 1));
 
+export const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
+
 export const answer = (text) => `printf -- '${text}' >"$DF_OUT"`;
 const AGENTS = {
   architect: answer('- [ ] T1 Add a file\\n  - accept: it is there\\n'),
@@ -21,7 +23,7 @@ const AGENTS = {
 };
 
 /** A repository of `files` files, with a dark line whose agents and tests are instant. */
-export function makeRepository(home, { files = 20, extra = {}, agents = {} } = {}) {
+export function makeRepository(home, { files = 20, committed = {}, extra = {}, agents = {}, settings = {} } = {}) {
   const cwd = join(home, 'project');
   const env = environmentIn(home);
   function write(path, text) {
@@ -31,6 +33,7 @@ export function makeRepository(home, { files = 20, extra = {}, agents = {} } = {
   const git = (...args) =>
     execFileSync('git', ['-c', 'user.name=Bench', '-c', 'user.email=bench@localhost', ...args], { cwd, env });
   for (let at = 0; at < files; at++) write(`src/${at % 97}/${at}.js`, `export const value = ${at};\n`.repeat(40));
+  for (const [path, text] of Object.entries(committed)) write(path, text);
   git('init', '--quiet');
   git('add', '--all');
   git('-c', 'gc.auto=0', 'commit', '--quiet', '-m', 'Start');
@@ -43,6 +46,7 @@ export function makeRepository(home, { files = 20, extra = {}, agents = {} } = {
     ),
     personas: Object.fromEntries(Object.keys(AGENTS).map((name) => [name, name])),
     autonomy: 'dark',
+    ...settings,
   };
   for (const [path, text] of Object.entries({ '.factory/line.yaml': JSON.stringify(line), ...extra }))
     write(path, text);
