@@ -35,7 +35,13 @@ export async function tryBaseJudge(inquiry: Inquiry, whose = "the base's"): Prom
     judge.map(({ path }) => path),
   );
   const red = await unexcused(inquiry, run);
-  if (red.length === 0) return { run, account: [changed, `With ${whose} in their place, the code still passes.`] };
+  if (red.length === 0) {
+    const isShort = run.some((one) => one.problem && lacksCoverage(inquiry, one));
+    const result = isShort
+      ? "only the coverage falls short, and the change's own tests make that up"
+      : 'the code still passes';
+    return { run, account: [changed, `With ${whose} in their place, ${result}.`] };
+  }
 
   // Nobody should be asked to weigh a difference that is only chance.
   const again = new Set(redIn(await rig.run({ ...experiment, commands: red.map(({ command }) => command) })));
