@@ -1,3 +1,4 @@
+import type { TestCase } from '../test-case.ts';
 import type { SourceTest } from './dialects/dialect.ts';
 import { dialectOf } from './dialects/index.ts';
 import { spliced } from './dialects/source.ts';
@@ -5,7 +6,7 @@ import type { Edits, Files } from './files.ts';
 import { Imports } from './imports.ts';
 import { isTestFile } from './test-paths.ts';
 import { folderOf, headsOf, nameOf, stemOf } from './tree.ts';
-import { isSuiteFile, isTestCode, testsIn, type WrittenTest, writtenTests } from './written-tests.ts';
+import { isReportedAs, isSuiteFile, isTestCode, testsIn, type WrittenTest, writtenTests } from './written-tests.ts';
 
 const MANIFEST = /^(package\.json|pyproject\.toml|setup\.py|go\.mod|Cargo\.toml|pom\.xml|build\.gradle(\.kts)?)$/;
 const SETTINGS =
@@ -27,6 +28,25 @@ export function narrowTo(
     skipIn(files, path, unwanted, edits);
   }
   return edits;
+}
+
+/** Keeps the tests that `isNew` in `changed`, and those that `cases` come from: a new row of a table is in an old test. */
+export function narrowToCases(
+  files: Files,
+  changed: string[],
+  commands: string[],
+  isNew: (test: WrittenTest) => boolean,
+  cases: TestCase[],
+): Edits | undefined {
+  const fresh = writtenTests(files, changed).filter(isNew);
+  const rest = cases.filter((one) => !fresh.some((test) => isReportedAs(test, one)));
+  const isHost = (test: Pick<WrittenTest, 'path' | 'name'>) => rest.some((one) => isReportedAs(test, one));
+  const hosts = files.paths.filter(
+    (path) =>
+      rest.length > 0 && isSuiteFile(files, path) && testsIn(files, path).some(({ name }) => isHost({ path, name })),
+  );
+  const isKept = (test: WrittenTest) => isHost(test) || (changed.includes(test.path) && isNew(test));
+  return narrowTo(files, [...new Set([...changed, ...hosts])], commands, isKept);
 }
 
 function skipIn(files: Files, path: string, tests: SourceTest[], edits: Edits): void {

@@ -1,6 +1,6 @@
 import { absences } from '../../artifacts/suite/absences.ts';
 import { withoutMoves } from '../../artifacts/suite/moves.ts';
-import { narrowTo } from '../../artifacts/suite/narrow.ts';
+import { narrowToCases } from '../../artifacts/suite/narrow.ts';
 import { type WrittenTest, writtenTests } from '../../artifacts/suite/written-tests.ts';
 import type { TestCase } from '../../artifacts/test-case.ts';
 import { plural } from '../../system/text.ts';
@@ -34,8 +34,11 @@ export async function tryNewTests(inquiry: Inquiry, underBase: CommandResult[] =
   const added = withoutMoves(absences(casesOf(base.commands), casesOf(own)), difference).added.filter(
     ({ id, status }) => status === 'passed' && !earlier.has(id),
   );
-  if (added.length === 0 || difference.judge.length === 0) return { account: ['The change adds no test.'] };
-  const onBase = difference.changesCode ? casesOf(await runOnBase(inquiry)) : added;
+  if (added.length === 0 || difference.judge.length === 0) {
+    const edits = testFiles.length > 0 ? ' Its edits to existing tests were not tried on the base.' : '';
+    return { account: [`The change adds no test.${edits}`] };
+  }
+  const onBase = difference.changesCode ? casesOf(await runOnBase(inquiry, added)) : added;
   const passing = new Set(onBase.filter(({ status }) => status === 'passed').map(({ id }) => id));
   const passes = ({ id }: TestCase) => passing.has(id);
   return {
@@ -51,11 +54,11 @@ export async function tryNewTests(inquiry: Inquiry, underBase: CommandResult[] =
   };
 }
 
-async function runOnBase({ rig, difference }: Inquiry): Promise<CommandResult[]> {
+async function runOnBase({ rig, difference }: Inquiry, added: TestCase[] = []): Promise<CommandResult[]> {
   const commit = await difference.withBaseCode();
   const files = await rig.filesOf(commit);
   const keep = difference.testFiles.filter((path) => files.has(path));
-  const edits = keep.length > 0 ? narrowTo(files, keep, rig.verify, isNewIn(difference)) : undefined;
+  const edits = keep.length > 0 ? narrowToCases(files, keep, rig.verify, isNewIn(difference), added) : undefined;
   return rig.run({ name: 'new-tests', commit, dependencies: difference.to, edits, commands: rig.testCommands });
 }
 

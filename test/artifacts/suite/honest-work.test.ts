@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { absences } from '../../../harness/artifacts/suite/absences.ts';
 import { buildsFor } from '../../../harness/artifacts/suite/builds.ts';
 import { withoutMoves } from '../../../harness/artifacts/suite/moves.ts';
+import { narrowToCases } from '../../../harness/artifacts/suite/narrow.ts';
 import { writtenIn } from '../../../harness/artifacts/suite/still-written.ts';
 import { filesOf } from './change.ts';
 
@@ -54,4 +55,12 @@ test.each([
     changed: Object.keys({ ...base, ...candidate }),
   };
   expect(withoutMoves(absences(before, after), change).missing).toEqual(hasMoved ? [] : before);
+});
+
+test('a new row of an old table is run on the base, in a file that is changed or not', () => {
+  const files = filesOf({ 'a.test.js': `${TABLE['a.test.js']}\n${ONE['a.test.js']}`, 'b.test.js': ONE['a.test.js'] });
+  for (const changed of ['a.test.js', 'b.test.js']) {
+    const edits = narrowToCases(files, [changed], [JEST], () => false, [jest('parses new')]);
+    expect(edits.get('a.test.js')).toMatch(/^it\.each.*it\.skip\('adds'/s);
+  }
 });
