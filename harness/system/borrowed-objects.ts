@@ -1,10 +1,12 @@
 import { existsSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { listFolder, makeFolder, readJson, readText, remove, writeWhole } from './files.ts';
-import { git } from './git.ts';
+import { git, tryGit } from './git.ts';
 import type { Repository } from './repository.ts';
 
 const PACK = ['pack-objects', '--revs', '--quiet', '--non-empty', '--delta-base-offset', '--missing=allow-any'];
+const GATHER = ['pack-objects', '--stdin-packs', '--quiet', '--delta-base-offset'];
+const MOST_PACKS = 20;
 const QUICKLY = ['--window=0', '--compression=1'];
 
 export const objectsIn = (checkoutHome: string): string => join(checkoutHome, 'objects');
@@ -53,7 +55,23 @@ export class BorrowedObjects {
     const packs = makeFolder(join(folder, 'pack'));
     for (const name of listFolder(this.#packs).reverse()) renameSync(join(this.#packs, name), join(packs, name));
     writeWhole(join(folder, 'tips.json'), JSON.stringify({ tips, shallow }));
+    await this.#gather(folder);
     return { folder, tips };
+  }
+
+  /** Each new base adds a pack, and git opens them all. So now and then, all but the largest become one. */
+  async #gather(folder: string): Promise<void> {
+    const at = (name: string) => join(folder, 'pack', name);
+    const packs = listFolder(at('')).filter((name) => /^pack-.*\.pack$/.test(name));
+    if (packs.length <= MOST_PACKS) return;
+    const sizeOf = (name: string) => statSync(at(name), { throwIfNoEntry: false })?.size ?? 0;
+    const small = packs.sort((a, b) => sizeOf(b) - sizeOf(a)).slice(1);
+    const options = { env: { GIT_OBJECT_DIRECTORY: folder }, input: `${small.join('\n')}\n` };
+    // It fails if another run is doing the same.
+    const made = await tryGit(this.repository.root, [...GATHER, ...QUICKLY, at('pack')], options);
+    if (!made.ok) return;
+    for (const name of small.filter((one) => !made.stdout.includes(one.slice('pack-'.length, -'.pack'.length))))
+      for (const kind of ['idx', 'rev', 'pack']) remove(at(name.replace(/pack$/, kind)));
   }
 
   get #shallow(): string {

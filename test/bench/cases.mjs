@@ -40,7 +40,7 @@ function addingATest(home) {
   const { cwd, df } = makeRepository(home, {
     committed: { 'package.json': '{}', 'one.js': 'module.exports = 1;\n', 'test/one.test.js': testOf('one', noting) },
     agents: {
-      forge: `echo "module.exports = 2; // $(date) $RANDOM" >two.js
+      forge: `echo "module.exports = 2; // $RANDOM $RANDOM" >two.js
         echo '${testOf('two', 'assert.equal(require("../two.js"), 2)')}' >test/two.test.js; ${DONE}`,
     },
     settings: {

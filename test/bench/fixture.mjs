@@ -16,7 +16,8 @@ export const median = (times) => times.toSorted((a, b) => a - b)[times.length >>
 export const answer = (text) => `printf -- '${text}' >"$DF_OUT"`;
 const AGENTS = {
   architect: answer('- [ ] T1 Add a file\\n  - accept: it is there\\n'),
-  forge: `echo $$ >"$DF_TASK.txt"; ${answer('---\\nstatus: done\\n---\\nDone.\\n')}`,
+  // Each run's change must be new, or its reviews would be reused.
+  forge: `echo $RANDOM $RANDOM >"$DF_TASK.txt"; ${answer('---\\nstatus: done\\n---\\nDone.\\n')}`,
   crucible: answer('---\\nverdict: CLEARED\\n---\\n'),
   skeptic: answer('---\\nverdict: SATISFIED\\n---\\n'),
   auditor: answer('---\\nverdict: APPROVED\\n---\\n'),

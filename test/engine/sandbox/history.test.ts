@@ -1,4 +1,6 @@
+import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { historyFolder } from '../../../harness/engine/sandbox/history.ts';
 import { hasSandbox } from '../../support/sandbox.ts';
 import { confinedProject } from './support.ts';
 
@@ -32,6 +34,16 @@ describe.skipIf(!hasSandbox)('git in a confined checkout', () => {
     project.git('reflog', 'expire', '--expire=now', '--all');
     project.git('gc', '--quiet', '--prune=now');
     expect(await (await project.open('other')).output('git fsck --no-dangling; git show HEAD:kept')).toBe('kept');
+  });
+
+  test('is whole, and in few packs, after many bases', async () => {
+    const project = confinedProject();
+    const { site, checkout } = await project.open();
+    const folder = historyFolder(site);
+    for (let base = 1; base <= 22; base++)
+      await checkout.objects.extend(checkout.objects.historyIn(folder), [project.commit()]);
+    expect(readdirSync(`${folder}/pack`).filter((name) => name.endsWith('.pack'))).toHaveLength(3);
+    expect(await (await project.open()).output('git fsck --no-dangling; git rev-list --count HEAD')).toBe('23');
   });
 
   test('is not held up by a pipe that a test left where git reads its rules', async () => {
