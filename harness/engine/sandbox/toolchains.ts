@@ -1,6 +1,6 @@
 import { delimiter, join } from 'node:path';
 import { inRealHome } from '../../agents/home/real-home.ts';
-import { scrubLines, scrubProperties, scrubXml } from './scrub.ts';
+import { scrubGit, scrubLines, scrubProperties, scrubXml } from './scrub.ts';
 
 /** A folder that a toolchain writes to, of which each checkout has its own. */
 export interface Cache {
@@ -89,10 +89,10 @@ export function settingsFiles(repositoryRoot: string): SettingsFile[] {
     { real: inRealHome('.m2/settings.xml'), scrub: scrubXml, place: '.m2/settings.xml' },
     { real: inRealHome('.m2/toolchains.xml'), scrub: scrubXml, place: '.m2/toolchains.xml' },
     { real: join(gradleHome(), 'gradle.properties'), scrub: scrubProperties, place: '.gradle/gradle.properties' },
-    ...`.npmrc .yarnrc .yarnrc.yml .bunfig.toml .condarc .bundle/config .gitconfig .config/git/config .config/uv/uv.toml
-      .config/pnpm/rc`
+    ...`.npmrc .yarnrc .yarnrc.yml .bunfig.toml .condarc .bundle/config .config/uv/uv.toml .config/pnpm/rc`
       .split(/\s+/)
       .map((path) => lines(inRealHome(path))),
+    ...['.gitconfig', '.config/git/config'].map((path) => ({ real: inRealHome(path), scrub: scrubGit })),
     ...['/etc/npmrc', '/etc/pip.conf', join(repositoryRoot, '.npmrc')].map((path) => lines(path)),
   ];
 }

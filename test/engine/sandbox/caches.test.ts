@@ -45,6 +45,15 @@ describe.skipIf(!hasSandbox)('caches and registry settings', () => {
     expect(fs.readFileSync(join(project.home, 'outside/config.toml'), 'utf8')).toBe('mine');
   });
 
+  test('a test can commit, though the operator signs commits and has a login over two lines', async () => {
+    const settings = `[commit]\n\tgpgsign = true\n[alias]\n\tsay = !echo kept
+      [credential]\n\thelper = "!f() { echo username=me; \\\n\techo password=SECRET; }; f"\n`;
+    const project = confinedProject();
+    project.write(join(project.home, '.gitconfig'), settings);
+    const { output } = await project.open();
+    expect(await output('git commit -q --allow-empty -m Try && git say; grep SECRET ~/.gitconfig')).toBe('kept');
+  });
+
   test('everyone gets the mirror, and only setup its logins', async () => {
     const show =
       'cat ~/.npmrc "$NPM_CONFIG_USERCONFIG" "$CARGO_HOME/credentials.toml" 2>/dev/null | xargs; echo $TOKEN';
@@ -68,6 +77,7 @@ test.each([
     'registry=https://me:SECRET@mirror/\r\n//mirror/:_password = SECRET\r\n_auth=SECRET\r\n',
     '=https://mirror/',
   ],
+  [scrubLines, 'password = \\\r\n  SECRET\r\nhost = mirror', 'host = mirror'],
   [scrubLines, '[global]\nindex-url = https://SECRET@mirror/simple\ncert = /ca.pem', 'cert = /ca.pem'],
   [scrubLines, 'npmRegistryServer: "https://mirror"\nnpmAuthToken: SECRET\n"_authToken" "SECRET"', 'https://mirror'],
   [scrubLines, '[registries.a]\nindex = "ssh://git@mirror/a"\ntoken = "SECRET"', 'ssh://git@mirror/a'],
