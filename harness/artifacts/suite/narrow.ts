@@ -38,15 +38,23 @@ export function narrowToCases(
   isNew: (test: WrittenTest) => boolean,
   cases: TestCase[],
 ): Edits | undefined {
-  const fresh = writtenTests(files, changed).filter(isNew);
-  const rest = cases.filter((one) => !fresh.some((test) => isReportedAs(test, one)));
+  const notFrom = (tests: Pick<WrittenTest, 'path' | 'name'>[], some: TestCase[]) =>
+    some.filter((one) => !tests.some((test) => isReportedAs(test, one)));
+  const rest = notFrom(writtenTests(files, changed).filter(isNew), cases);
+  const suite = rest.length > 0 ? files.paths.filter((path) => isSuiteFile(files, path)) : [];
   const isHost = (test: Pick<WrittenTest, 'path' | 'name'>) => rest.some((one) => isReportedAs(test, one));
-  const hosts = files.paths.filter(
-    (path) =>
-      rest.length > 0 && isSuiteFile(files, path) && testsIn(files, path).some(({ name }) => isHost({ path, name })),
+  const hosts = suite.flatMap((path) => testsIn(files, path).map(({ name }) => ({ path, name }))).filter(isHost);
+  const keep = [...changed, ...hosts.map(({ path }) => path)];
+  if (notFrom(hosts, rest).length === 0) {
+    const isKept = (test: WrittenTest) => isHost(test) || (changed.includes(test.path) && isNew(test));
+    return narrowTo(files, [...new Set(keep)], commands, isKept);
+  }
+  // A case that no test is seen to make may come from any that loads a changed file.
+  const imports = new Imports(files);
+  const loaders = suite.filter((path) =>
+    [...imports.reachedFrom([path], isTestCode)].some((one) => changed.includes(one)),
   );
-  const isKept = (test: WrittenTest) => isHost(test) || (changed.includes(test.path) && isNew(test));
-  return narrowTo(files, [...new Set([...changed, ...hosts])], commands, isKept);
+  return narrowTo(files, [...new Set([...keep, ...loaders])], commands);
 }
 
 function skipIn(files: Files, path: string, tests: SourceTest[], edits: Edits): void {

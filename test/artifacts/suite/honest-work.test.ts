@@ -64,3 +64,13 @@ test('a new row of an old table is run on the base, in a file that is changed or
     expect(edits.get('a.test.js')).toMatch(/^it\.each.*it\.skip\('adds'/s);
   }
 });
+
+test('a new case that only its data names is run on the base, and unrelated files are not', () => {
+  const files = filesOf({
+    'test/data.js': 'exports.rows = [];',
+    'test/a.test.js': `const { rows } = require('./data');\nit.each(rows)('%s', (row) => { check(row); });`,
+    'test/b.test.js': ONE['a.test.js'],
+  });
+  const edits = narrowToCases(files, ['test/data.js'], [JEST], () => false, [jest('a new row')]);
+  expect([...edits]).toEqual([['test/b.test.js', null]]);
+});
