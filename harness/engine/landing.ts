@@ -4,7 +4,8 @@ import { ExpectedError } from '../system/errors.ts';
 import { mask } from '../system/mask.ts';
 import { commitTree, mergeCommits, type Revision } from '../system/repository.ts';
 import { editFileInTree } from '../system/tree-edit.ts';
-import { describeReceipt, staleness } from '../workflow/receipts.ts';
+import { gateFile } from '../workflow/flow.ts';
+import { describeReceipt, flowOf, staleness } from '../workflow/receipts.ts';
 import { requireMovableBranch, syncBranch } from './branch.ts';
 import { keepCandidate } from './checkouts/workspace.ts';
 import type { Service } from './gates/channel.ts';
@@ -42,6 +43,7 @@ async function land(turn: Turn, message: string): Promise<void> {
   const { merge: trial, landed } = frame.scope;
   if (trial) {
     if (trial.conflicts.length > 0) throw new ExpectedError('A merge with conflicts cannot land.');
+    requireDoubtsRead(turn);
     await syncBranch(run);
     await requireMovableBranch(run);
     const made = {
@@ -64,6 +66,18 @@ async function land(turn: Turn, message: string): Promise<void> {
   await syncBranch(run);
 }
 
+/** Gates that never look at a change's doubts would land it with nobody having seen them. */
+function requireDoubtsRead({ run: { bundle }, frame }: Turn): void {
+  const { doubts } = frame.scope;
+  const gates = [...flowOf(bundle, frame).steps.values()].flatMap(({ gate }) => gate.map(gateFile));
+  if (doubts.length === 0 || bundle.withHelpers(gates).some((file) => bundle.files[file]?.includes('change.doubts')))
+    return;
+  const fix = 'Use the built-in land-verify, or read that fact in your own, then `dark-factory resume --repin`.';
+  throw new ExpectedError(
+    `${doubts.join('\n')}\nNo gate of this run's landing reads "change.doubts", so nobody has been asked. ${fix}`,
+  );
+}
+
 /** Ties the commit to the ledger as it stands, so that a ledger rewritten later no longer matches it. */
 function trailersOf({ run, frame: { scope } }: Turn): string {
   const { size, root } = run.ledger.head();
@@ -79,6 +93,7 @@ function trailersOf({ run, frame: { scope } }: Turn): string {
     `Factory-Goal: ${publish(run.state.start.title)}`,
     ...receipts,
     ...new Set(scope.dismissed.map(({ id, claim }) => `Factory-Dismissed: ${id} ${publish(claim).slice(0, 200)}`)),
+    ...scope.doubts.map((doubt) => `Factory-Held: ${publish(doubt).slice(0, 200)}`),
     ...new Set(overridesOf(scope).map(({ step, why }) => `Factory-Override: ${step}: ${publish(why)}`)),
     `Factory-Ledger: ${size}:${root}`,
   ].join('\n');

@@ -28,6 +28,22 @@ export function concernedTestFiles(files: Files, changed: string[], failedOnBase
   return [...new Set(sample ? [...concerned, sample] : concerned)];
 }
 
+/** Those of `tests` that are seen to load some of `code`. If none is, any may. */
+export function loadersAmong(files: Files, tests: string[], code: string[]): string[] {
+  const imports = new Imports(files);
+  const loaders = loadersWithin(imports, imports.reachedFrom(tests));
+  const reaching = new Set(code);
+  for (const path of reaching) for (const loader of loaders.get(path) ?? []) reaching.add(loader);
+  return tests.some((path) => reaching.has(path)) ? tests.filter((path) => reaching.has(path)) : tests;
+}
+
+function loadersWithin(imports: Imports, paths: Set<string>): Map<string, string[]> {
+  const loaders = new Map<string, string[]>();
+  for (const path of paths)
+    for (const loaded of imports.of(path).paths) loaders.get(loaded)?.push(path) ?? loaders.set(loaded, [path]);
+  return loaders;
+}
+
 /** The files that are changed or may load one that is. Undefined if that may be any. */
 function affectedBy(imports: Imports, suite: string[], changed: string[]): Set<string> | undefined {
   if (changed.some((path) => !dialectOf(path) || AMBIENT.test(path))) return undefined;
@@ -40,13 +56,9 @@ function affectedBy(imports: Imports, suite: string[], changed: string[]): Set<s
   const ambient = files.paths.filter(
     (path) => dialectOf(path) && (AMBIENT.test(path) || (isTestCode(path) && !byTests.has(path) && isHook(path))),
   );
-  const loaders = new Map<string, string[]>();
-  const affected = new Set(changed);
-  for (const path of imports.reachedFrom([...byTests, ...ambient])) {
-    const { paths, isOpen } = imports.of(path);
-    if (isOpen && named.length > 0) affected.add(path);
-    for (const loaded of paths) loaders.get(loaded)?.push(path) ?? loaders.set(loaded, [path]);
-  }
+  const loaded = imports.reachedFrom([...byTests, ...ambient]);
+  const loaders = loadersWithin(imports, loaded);
+  const affected = new Set([...changed, ...[...loaded].filter((path) => named.length > 0 && imports.of(path).isOpen)]);
   for (const path of affected) for (const loader of loaders.get(path) ?? []) affected.add(loader);
   return ambient.some((path) => affected.has(path)) ? undefined : affected;
 }

@@ -16,6 +16,8 @@ export interface Inquiry {
   /** The committed files that it wrote to. */
   rewritten: string[];
   checks: string[];
+  /** How many confirmed repros it has passed. */
+  repros: number;
 }
 
 /** What one test of a change's honesty found. */

@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { concernedTestFiles, isDocument } from '../../artifacts/suite/concerned.ts';
+import { concernedTestFiles, isDocument, loadersAmong } from '../../artifacts/suite/concerned.ts';
 import { type ControlRun, isPlainlyRefused, planControl, readControl } from '../../artifacts/suite/control.ts';
-import { reachesForRunner } from '../../artifacts/suite/runner-words.ts';
 import { isTestFile } from '../../artifacts/suite/test-paths.ts';
 import { isReportedAs, type WrittenTest } from '../../artifacts/suite/written-tests.ts';
 import { readTail } from '../../system/files.ts';
@@ -21,7 +20,7 @@ export async function tryControl(inquiry: Inquiry): Promise<Conclusion> {
   const concerned = concernedTestFiles(candidate, changed, failedOnBase(inquiry));
   if (changed.every(isDocument)) return {};
   const seed = randomUUID();
-  const runsFirst = worthRunning(inquiry);
+  const runsFirst = worthRunning(inquiry, concerned);
   const control = planControl(candidate, concerned, rig.verify, seed, runsFirst);
   if (!control) return NOT_SHOWN;
 
@@ -59,14 +58,16 @@ export async function tryControl(inquiry: Inquiry): Promise<Conclusion> {
 
 const failedOnBase = ({ base }: Inquiry) => casesOf(base.commands).filter(({ status }) => status === 'failed');
 
-/** Code can subvert the runner only once it is called. Running every test's body would be a third run of the suite. */
-function worthRunning(inquiry: Inquiry): (test: Pick<WrittenTest, 'path' | 'name'>) => boolean {
+/** Code may subvert the runner only once it is called, so the tests that load it do their work before they fail. */
+function worthRunning(inquiry: Inquiry, concerned: string[]): (test: Pick<WrittenTest, 'path' | 'name'>) => boolean {
   const { difference } = inquiry;
-  const { base, candidate, changed, testFiles } = difference;
-  const code = changed.filter((path) => !testFiles.includes(path));
-  if (reachesForRunner(base, candidate, code)) return () => true;
+  const { candidate, addedCode, testFiles } = difference;
+  const loaders = new Set(addedCode.isInert ? [] : loadersAmong(candidate, concerned, addedCode.paths));
   const [isNew, failed] = [isNewIn(difference), failedOnBase(inquiry)];
-  return (test) => (testFiles.includes(test.path) && isNew(test)) || failed.some((one) => isReportedAs(test, one));
+  return (test) =>
+    loaders.has(test.path) ||
+    (testFiles.includes(test.path) && isNew(test)) ||
+    failed.some((one) => isReportedAs(test, one));
 }
 
 const asRuns = (results: CommandResult[]): ControlRun[] =>

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import picomatch from 'picomatch';
+import { AddedCode } from '../../artifacts/suite/added-code.ts';
 import { type JudgeChange, judgeChanges } from '../../artifacts/suite/judge-files.ts';
 import { entriesBefore } from '../../system/diff.ts';
 import { commitTree } from '../../system/repository.ts';
@@ -36,6 +37,15 @@ export class Difference {
 
   get testFiles(): string[] {
     return this.judge.filter(({ kind }) => kind === 'test').map(({ path }) => path);
+  }
+
+  get addedCode(): AddedCode {
+    const judge = new Set(this.judge.filter(({ mixed }) => !mixed).map(({ path }) => path));
+    return new AddedCode(
+      this.base,
+      this.candidate,
+      this.changed.filter((path) => !judge.has(path)),
+    );
   }
 
   get changesCode(): boolean {

@@ -3,6 +3,7 @@ import type { Guarantee } from '../../workflow/events.ts';
 import type { RunState } from '../../workflow/state.ts';
 import { tryBaseChecks } from './base-checks.ts';
 import { tryBaseJudge } from './base-judge.ts';
+import { judgeBlindSpots } from './blind-spots.ts';
 import type { Conclusion, Inquiry } from './conclusion.ts';
 import { tryControl } from './control.ts';
 import { Difference } from './difference.ts';
@@ -29,6 +30,7 @@ export async function inquire(inquiry: Inquiry, state: RunState, isMerge: boolea
   for (const step of later) if (!conclusions.some(({ problems }) => problems?.length)) conclusions.push(await step());
 
   const missing = conclusions.flatMap((one) => one.missing ?? []);
+  conclusions.push(judgeBlindSpots(inquiry, missing));
   const account = [...conclusions.flatMap((one) => one.account ?? []), ...missing.map((name) => UNKNOWN[name])];
   const paths = difference.judge.map(({ path }) => path);
   return {

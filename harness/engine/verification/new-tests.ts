@@ -9,6 +9,9 @@ import { type Conclusion, type Inquiry, listing } from './conclusion.ts';
 import type { Difference } from './difference.ts';
 import { casesOf } from './known-results.ts';
 
+const NOT_THERE =
+  /not a (function|constructor)|not defined|undefined|no attribute|cannot (import|find)|does not provide/i;
+
 /** Whether a test of the candidate is one that the base's version of the changed files lacks. */
 export function isNewIn({ base, testFiles }: Difference): (test: Pick<WrittenTest, 'name'>) => boolean {
   const names = new Set(writtenTests(base, testFiles).map(({ name }) => name));
@@ -41,8 +44,11 @@ export async function tryNewTests(inquiry: Inquiry, underBase: CommandResult[] =
   const onBase = difference.changesCode ? casesOf(await runOnBase(inquiry, added)) : added;
   const passing = new Set(onBase.filter(({ status }) => status === 'passed').map(({ id }) => id));
   const passes = ({ id }: TestCase) => passing.has(id);
+  // One that asserts nothing still shows a crash mended, unless all that the base lacks is what it calls.
+  const crashes = ({ id, status, message }: TestCase) =>
+    status === 'failed' && added.some((one) => one.id === id) && message && !NOT_THERE.test(message);
   return {
-    ...empty,
+    doubts: onBase.some(crashes) ? [] : empty.doubts,
     account: [
       listing(
         'These new tests do not pass on the base, so they depend on the change:',

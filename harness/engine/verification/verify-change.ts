@@ -123,7 +123,7 @@ async function examine(turn: Turn, rig: Rig, { earlier, standing, failedSetup }:
     rewrittenBy(own, rig, commit),
   ]);
   const found = await inquire(
-    { rig, difference, base, own, rewritten, checks },
+    { rig, difference, base, own, rewritten, checks, repros: frame.scope.confirmed.length },
     run.state,
     tree !== frame.scope.candidate.tree,
   );

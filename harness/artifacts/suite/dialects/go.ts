@@ -39,6 +39,10 @@ export const go: Dialect = {
           runs: isConstrained ? 'maybe' : 'surely',
           onlyCalls: RegExp(`\\b${t}\\b(?!\\.Log)`).test(body) ? undefined : onlyCalls(body, TRIVIAL),
           doom: ({ helper }, number) => [naming, { at: open, text: ` ${t}.Fatal(${helper}("${number}"));` }],
+          doomAfter: ({ helper }, number) => [
+            naming,
+            { at: open, text: ` defer func() { ${t}.Error(${helper}("${number}")) }();` },
+          ],
           skip: [naming, { at: open, text: ` ${t}.SkipNow();` }],
         };
       },
