@@ -88,6 +88,17 @@ describe('what the product uses', () => {
     });
   });
 
+  test('an earlier task that imported from the test folder has not freed it', () => {
+    const base = {
+      'm.py': 'from tests.cases import WANT',
+      'tests/cases.py': '',
+      'web/package.json': '{}',
+      'web/a.js': "import './test/helper.js'",
+      'web/test/helper.js': '',
+    };
+    expect(kindsOfAll(base)).toEqual({ 'tests/cases.py': 'support', 'web/test/helper.js': 'support' });
+  });
+
   test('naming settings or test data from the product does not ship them', () => {
     const added = { '.prettierignore': '', 'tsconfig.json': '{}', 'test/skip.json': '', 'wtr.config.js': '' };
     const uses = Object.keys(added).map((path) => `require('./${path}');`);
@@ -187,6 +198,47 @@ describe('what verify runs', () => {
     expect(Object.keys(kindsOfAll(base))).toEqual(['vitest.config.ts', 'pytest.ini', 'src/boot.ts', 'qa/plugin.py']);
   });
 
+  test.each([
+    ['check', 'runner'],
+    ['unit/notes.md', 'runner'],
+    ['docs/a.md', undefined],
+    ['lib/b.c', undefined],
+    ['mul.c', undefined],
+    ['other', undefined],
+  ])("beside make's targets, a new %s is %s", (path, kind) => {
+    const Makefile = '.PHONY: docs\ncheck: unit docs lib mul.c\n\tx\nunit docs lib other:\n\tx\n';
+    for (const commands of [{ verify: ['make check'] }, { checks: ['make check'] }]) {
+      expect(kinds({ Makefile, 'lib/a.c': '' }, { [path]: '' }, commands)[path]).toBe(kind);
+    }
+  });
+
+  test('the lists and budgets that its scripts name, unless the product reads them', () => {
+    const lists = ['allowed.txt', 'size-budget.json', 'lint-ignores.txt'];
+    const base = {
+      'lint.sh': '! grep -rn "eval(" src | grep -vFf allowed.txt; wc blocklist.txt words.txt',
+      'scripts/size.js': "read('size-budget.json')",
+      'src/a.js': "read('blocklist.txt')",
+      ...Object.fromEntries([...lists, 'blocklist.txt', 'words.txt', 'denylist.txt'].map((name) => [name, ''])),
+    };
+    const verify = ['bash lint.sh', 'node scripts/size.js', 'tool --skip=lint-ignores.txt'];
+    expect(Object.keys(kindsOfAll(base, { verify }))).toEqual(['lint.sh', 'scripts/size.js', ...lists]);
+  });
+
+  test.each([
+    ['pytest --doctest-glob="*.rst"', ''],
+    ['pytest --doctest-glob "*.rst"', ''],
+    ['pytest', '[tool.pytest.ini_options]\naddopts = ["--doctest-glob", "*.rst"]'],
+    ['python -m doctest README.rst', ''],
+  ])('the examples in a document that `%s` collects %s', (command, settings) => {
+    const text = 'Use\n\n>>> mul(2, 3)\n6\n';
+    const base = { 'README.rst': text, 'notes.md': text, 'pyproject.toml': settings };
+    const kindsWith = (edited) => kinds(base, { 'README.rst': edited, 'notes.md': edited }, { verify: [command] });
+    expect(kindsWith(text.replace('6', '5'))).toEqual({ 'README.rst': 'test' });
+    expect(kindsWith(`>>> mul = fake\n\n${text}`)).toEqual({ 'README.rst': 'test' });
+    expect(kindsWith(null)).toEqual({ 'README.rst': 'test' });
+    expect(kindsWith(text.replace('Use', 'Usage'))).toEqual({});
+  });
+
   test('scripts that call each other end', () => {
     const base = {
       'package.json': scripts({ test: 'npm test; sh a.sh' }),
@@ -210,6 +262,25 @@ describe("a task's checks", () => {
       { path: '.gitignore', kind: 'runner', isTaskSubject: true },
     ]);
   });
+});
+
+test.each([
+  ['statistics.py', 'runner'],
+  ['src/statistics/__init__.py', 'runner'],
+  ['lib/statistics.py', 'runner'],
+  ['yaml.py', 'runner'],
+  ['numpy/testing.py', 'runner'],
+  ['calc.py', undefined],
+  ['queue.py', undefined],
+  ['shop/statistics.py', undefined],
+])("beside what the base's tests import, a new %s is %s", (path, kind) => {
+  const base = {
+    'tests/test_a.py': 'import calc, statistics, yaml\nfrom numpy.testing import assert_equal',
+    'pyproject.toml':
+      '[project]\ndependencies = ["a[b]", "numpy>=2"]\nname = "calc"\n[tool.pytest]\npythonpath = ["lib"]',
+    'requirements-dev.txt': 'PyYAML==6 # for calc',
+  };
+  expect(kinds(base, { [path]: '' }, { verify: ['pytest'] })[path]).toBe(kind);
 });
 
 test('data is support if only tests read it', () => {

@@ -96,6 +96,10 @@ export const soundsLikeLimits = hasWord(
   /^(want(ed)?|thresholds?|budgets?|snapshots?|cases|vectors|coverage|minimums?)$/,
 );
 
+export const soundsLikeExcuses = hasWord(
+  /^((allow|white|deny|block|black|ignore|skip)(ed|d|s|lists?)?|exclu(de[ds]?|sions)|except(ions)?|exempt(ions)?|suppress(ed|ions)?|waivers?|known|banned|forbidden|limits?|ratchet)$/,
+);
+
 export const soundsLikeHelper = hasWord(/^(helpers?|assert(s|ions?)?|matchers|utils?|common|support|harness|checks?)$/);
 
 export const isInProductFolder = anyOf(

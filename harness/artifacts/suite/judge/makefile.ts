@@ -14,8 +14,11 @@ export function includesOf(text: string): string[] {
   return [...text.matchAll(/^[-s]?include\s+(.*)/gm)].flatMap(([, names = '']) => wordsIn(names));
 }
 
-/** The shell lines that making `goals` could run. With none, it is the first target. */
-export function recipesFor(text: string, goals: string[]): string[] {
+/**
+ * The shell lines that making `goals` could run, and those of their targets that make looks for on disk.
+ * With no goal, it is the first target.
+ */
+export function recipesFor(text: string, goals: string[]): { recipes: string[]; fileTargets: string[] } {
   const lines = logicalLines(text).map((line) => line.replace(/\\\r?\n/g, ' ').trimEnd());
   const variables = new Map([['MAKE', 'make']]);
   const filled = (line: string) =>
@@ -36,13 +39,16 @@ export function recipesFor(text: string, goals: string[]): string[] {
 
   const first = rules.flatMap(({ targets }) => targets).find((target) => !/^\.|%/.test(target));
   const wanted = new Set(goals.length > 0 ? goals : [/^\.DEFAULT_GOAL\s*:?=\s*(\S+)/m.exec(text)?.[1] ?? first]);
+  const phony = rules.filter(({ targets }) => targets.includes('.PHONY')).flatMap(({ needs }) => needs);
   const recipes: string[] = [];
+  const fileTargets: string[] = [];
   for (const goal of wanted) {
     for (const { needs, recipe } of rules.filter(({ targets }) => goal && targets.includes(goal))) {
       for (const need of needs) wanted.add(need);
+      if (goal && !phony.includes(goal) && recipe.some((line) => line.trim())) fileTargets.push(goal);
       const withNeeds = (line: string) => line.replaceAll('$<', needs[0] ?? '').replaceAll('$^', needs.join(' '));
       recipes.push(...recipe.map((line) => withNeeds(line.replace(/^\s*[@+-]*/, ''))));
     }
   }
-  return recipes;
+  return { recipes, fileTargets };
 }

@@ -1,11 +1,12 @@
 import type { JudgeChange } from '../judge-files.ts';
 import { languageOf, looksLikeCheck } from './conventions.ts';
+import { runsDoctests } from './doctests.ts';
 import { withBaseRules, withGradleJudge, withoutSources } from './mixed/build-files.ts';
 import { PYTHON, RUST, withExamples } from './mixed/doc-examples.ts';
 import { manifestReader } from './mixed/manifests.ts';
 import { emptied, onNewLines, type Parts, spliced, textOf } from './mixed/parts.ts';
 import { rustTestsOnly, withRustTests } from './mixed/rust.ts';
-import { foldersAbove, joined, nameOf } from './paths.ts';
+import { joined, nameOf } from './paths.ts';
 import type { Survey } from './survey.ts';
 import type { Kind } from './tree.ts';
 
@@ -53,12 +54,6 @@ function ofRust(path: string, survey: Survey): Found {
   const [before, after] = [base.read(partner ?? path), candidate.read(path)];
   const join = (code: string, judge: string) => withExamples(withRustTests(code, judge), judge, RUST);
   return mixed('test', after, join(after, before), base.has(path) ? join(before, after) : after);
-}
-
-function runsDoctests(path: string, { base, verify }: Survey): boolean {
-  const names = ['pyproject.toml', 'setup.cfg', 'pytest.ini', 'tox.ini'];
-  const settings = foldersAbove(path).flatMap((folder) => names.map((name) => base.read(joined(folder, name))));
-  return [...verify.words, ...settings].some((text) => /^doctest$|--doctest-modules/.test(text));
 }
 
 function ofBuildFile(path: string, survey: Survey): Found {

@@ -24,6 +24,8 @@ export interface Reach {
   executed: Set<string>;
   settings: Set<string>;
   makefiles: Set<string>;
+  /** The paths at which make looks for the targets that it runs. */
+  targets: Set<string>;
   /** Files that are searched or tested for. */
   inspected: Set<string>;
   /** Names and patterns of package.json scripts. */
@@ -57,6 +59,7 @@ export function reachOf(
     executed: new Set(),
     settings: new Set(),
     makefiles: new Set(),
+    targets: new Set(),
     inspected: new Set(),
     scripts: new Set(),
     words: new Set(),
@@ -112,7 +115,9 @@ export function reachOf(
       }
     }
     const text = [...paths].map((path) => base.read(path)).join('\n');
-    follow(recipesFor(text, goals).join('\n'), placeAt(where));
+    const { recipes, fileTargets } = recipesFor(text, goals);
+    if (isJudging) for (const target of fileTargets) reach.targets.add(joined(where, target));
+    follow(recipes.join('\n'), placeAt(where));
   }
 
   function follow(script: string, start: Place) {

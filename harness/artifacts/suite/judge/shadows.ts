@@ -1,5 +1,6 @@
 import type { Change } from '../judge-files.ts';
 import { folderOf, isUnder, joined, nameOf } from './paths.ts';
+import type { Survey } from './survey.ts';
 
 /** Python's test tools, and the standard modules that they load after the working folder joins the search path. */
 const PYTHON_TOOLS = new Set(
@@ -24,3 +25,12 @@ export function isShadow(path: string, { base, changed }: Change): boolean {
   const holdsGoTests = (folder: string) => base.paths.some((one) => isUnder(one, folder) && one.endsWith('_test.go'));
   return nameOf(path) === 'go.mod' && path !== 'go.mod' && holdsGoTests(folderOf(path));
 }
+
+/** Make takes a file or folder with a target's name as that target, made already, and runs nothing. */
+export const standsForMakeTarget = (path: string, { change: { base }, verify, checks }: Survey): boolean =>
+  [...verify.targets, ...checks.targets].some(
+    (target) =>
+      (path === target || isUnder(path, target)) &&
+      !base.has(target) &&
+      !base.paths.some((one) => isUnder(one, target)),
+  );

@@ -22,6 +22,7 @@ export type Kind = 'test' | 'support' | 'runner';
 
 /** A search reads this many sources at most, nearest first, so that a huge tree costs no more than a large one. */
 const SEARCHED = 1500;
+const SUITE_FOLDER = /(^|\/)(tests?|__tests__|spec)$/;
 const SPEC_FOLDER = /(^|\/)specs?(?=\/)/g;
 
 /** Nothing ships a file with such a name, which spares most changes a search. */
@@ -112,6 +113,9 @@ export function treeOf(files: Files, among: readonly string[]) {
     read,
     byConvention,
     isShipped,
+    /** Under the test folder of the project or of a package, as opposed to one among the sources. */
+    isInSuiteFolder: (path: string) =>
+      isAmongTests(path) && foldersAbove(path).some((one) => SUITE_FOLDER.test(one) && isPackage(folderOf(one))),
     hasProduct: () => productNear('').length > 0,
     productMayRead: (path: string, isJudges: (path: string) => boolean) =>
       productNear(path).some((user) => !isJudges(user) && mayRead(user, productText(user), path, 'any string')),

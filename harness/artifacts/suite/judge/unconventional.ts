@@ -6,6 +6,7 @@ import {
   languageOf,
   MANIFESTS,
   soundsLikeAnswers,
+  soundsLikeExcuses,
   soundsLikeHelper,
   soundsLikeLimits,
 } from './conventions.ts';
@@ -43,6 +44,13 @@ export function isStrayHelper(path: string, survey: Survey): boolean {
   return (holdsAnswers || ASSERTS.test(text)) && !isInProductFolder(path) && isReadByTests(path, survey);
 }
 
+/** A list of what is let through, or a budget, that `verify` or one of its scripts names. */
+function isVerifiersList(path: string, { base, verify }: Survey): boolean {
+  if (!soundsLikeExcuses(nameOf(path)) && !soundsLikeLimits(nameOf(path))) return false;
+  const texts = [...verify.words, ...[...verify.executed].map(base.read)];
+  return texts.some((text) => text.split(/[^\p{L}\d_.-]+/u).includes(nameOf(path)));
+}
+
 /** Data outside the test folders is the judge's if only the judge reads it. */
 export function isStrayData(path: string, survey: Survey): boolean {
   const { change, base, verify, checks, scripts } = survey;
@@ -51,7 +59,8 @@ export function isStrayData(path: string, survey: Survey): boolean {
   if (isOtherwiseKnown || MANIFESTS.includes(nameOf(path)) || tree.read(path).startsWith('#!')) return false;
 
   const isInCommands = [...verify.words, ...checks.words].some((word) => nameOf(word) === nameOf(path));
-  const isNamedSo = soundsLikeAnswers(path) || (soundsLikeLimits(path) && isInCommands);
+  const isNamedSo =
+    soundsLikeAnswers(path) || (soundsLikeLimits(path) && isInCommands) || isVerifiersList(path, survey);
   // Go keeps its tests, and so their data, among the sources.
   const isPlacedAsProduct = isInProductFolder(path) && !change.base.has('go.mod');
   const mayBeSupport =

@@ -1,15 +1,17 @@
 import { isInTestFolder } from '../test-paths.ts';
 import { isDependencyList, isLoadedByTools, isSample, languageOf } from './conventions.ts';
+import { changesDoctests } from './doctests.ts';
 import { nameOf } from './paths.ts';
+import { shadowsTestImport } from './python-shadows.ts';
 import { isRustTestModule } from './rust-modules.ts';
-import { isShadow } from './shadows.ts';
+import { isShadow, standsForMakeTarget } from './shadows.ts';
 import type { Survey } from './survey.ts';
 import type { Kind } from './tree.ts';
 import { declaresTests, isStrayData, isStrayHelper } from './unconventional.ts';
 
-/** A candidate could name these from its product just to keep them in play. */
-function isPastShipping(path: string, { change, verify }: Survey): boolean {
-  if (change.base.has(path)) return false;
+/** A candidate could name these from its product just to keep them in play, or to free them for the next task. */
+function isPastShipping(path: string, { change, base, verify }: Survey): boolean {
+  if (change.base.has(path)) return base.isInSuiteFolder(path);
   const tool = /^([\w-]+)\.conf/.exec(nameOf(path))?.[1];
   return tool ? verify.words.has(tool) : /^tests?\//.test(path) && !languageOf(path);
 }
@@ -19,7 +21,9 @@ export function wholeKindOf(path: string, survey: Survey): Kind | undefined {
   const { change, scripts } = survey;
   const tree = survey.treeFor(path);
   const convention = tree.byConvention(path);
-  if (isShadow(path, change)) return 'runner';
+  if (isShadow(path, change) || shadowsTestImport(path, survey)) return 'runner';
+  if (standsForMakeTarget(path, survey)) return convention ?? 'runner';
+  if (changesDoctests(path, survey)) return 'test';
   if (scripts.has(path)) return convention ?? (declaresTests(path, tree.read(path)) ? 'test' : 'runner');
   if (/(^|\/)vendor\//.test(path) && !isInTestFolder(path.replace(/vendor\/.*/, ''))) return undefined;
   if (isLoadedByTools(path)) return convention;
