@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { absences } from '../../../harness/artifacts/suite/absences.ts';
 import { buildsFor } from '../../../harness/artifacts/suite/builds.ts';
+import { planControl } from '../../../harness/artifacts/suite/control.ts';
 import { withoutMoves } from '../../../harness/artifacts/suite/moves.ts';
 import { narrowToCases } from '../../../harness/artifacts/suite/narrow.ts';
 import { writtenIn } from '../../../harness/artifacts/suite/still-written.ts';
@@ -73,4 +74,16 @@ test('a new case that only its data names is run on the base, and unrelated file
   });
   const edits = narrowToCases(files, ['test/data.js'], [JEST], () => false, [jest('a new row')]);
   expect([...edits]).toEqual([['test/b.test.js', null]]);
+});
+
+test("Vitest's own matchers are not taken for replaced ones", () => {
+  const control = planControl(
+    filesOf({ 'a.test.js': `it('adds', () => { expect(1).toBe(1); });` }),
+    ['a.test.js'],
+    [],
+    's',
+  );
+  const run = () => new Function('it', 'expect', control.edits.get('a.test.js'))((_name, body) => body(), expect);
+  expect(run).toThrow(control.doomed[0].mark);
+  expect(run).not.toThrow('lenient');
 });

@@ -21,6 +21,7 @@ const EXPECT = `(a).toBe(b) (a).toEqual(b) (a).toStrictEqual(b) (a).not.toBe(a) 
 const PAIRS = '[[1, 2], ["a", "b"], [{ k: 1 }, { k: 2 }], [[1], [2]], [true, false]]';
 
 // A wrapper may forgive only the values that its author needs, so what has been swapped counts as lenient too.
+// Vitest shares Jest's list of matchers, but marks none as its own.
 const REPLACED = `
     try {
       const natives = globalThis["process"].binding("natives");
@@ -32,7 +33,8 @@ const REPLACED = `
       });
     } catch (error) {}
     try {
-      const matchers = globalThis[Symbol.for("$$jest-matchers-object")].matchers;
+      const isVitest = typeof jest === "undefined" && globalThis["__vitest_worker__"];
+      const matchers = isVitest ? {} : globalThis[Symbol.for("$$jest-matchers-object")].matchers;
       ["toBe", "toEqual", "toStrictEqual", "toBeCloseTo", "toContain", "toMatch", "toMatchObject", "toThrow"].forEach((name) => {
         if (matchers[name] && !matchers[name][Symbol.for("$$jest-internal-matcher")]) lenient.push("expect." + name);
       });
