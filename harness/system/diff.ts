@@ -8,8 +8,19 @@ export interface ChangedFile {
   lines: number;
 }
 
-export async function changedFiles({ root }: Repository, from: string, to: string): Promise<ChangedFile[]> {
+// Every gate of every step asks about the same few pairs.
+const listed = new WeakMap<Repository, Map<string, ChangedFile[]>>();
+
+/** `from` and `to` are object ids, never names that can move. */
+export async function changedFiles(repository: Repository, from: string, to: string): Promise<ChangedFile[]> {
   if (from === to) return [];
+  const known = listed.get(repository) ?? new Map<string, ChangedFile[]>();
+  const files = known.get(from + to) ?? (await listChanges(repository, from, to));
+  listed.set(repository, known.set(from + to, files));
+  return files;
+}
+
+async function listChanges({ root }: Repository, from: string, to: string): Promise<ChangedFile[]> {
   return records(await git(root, ['diff-tree', '-r', '-z', '--numstat', from, to])).map((record) => {
     const [added, removed, ...path] = record.split('\t');
     return { path: path.join('\t'), lines: Number(added) + Number(removed) || 0 };

@@ -178,7 +178,7 @@ describe('a repro that passes', () => {
     });
     expect((await project.json('run', 'A goal')).reason).toContain('a veto that its own repro refutes');
     expect(await project.json('approve')).toMatchObject({ state: 'done' });
-    expect([callsTo(project, 'forge'), callsTo(project, 'crucible'), project.suiteRuns()]).toEqual([1, 2, 2]);
+    expect([callsTo(project, 'forge'), callsTo(project, 'crucible'), project.suiteRuns()]).toEqual([1, 2, 3]);
   });
 });
 

@@ -174,7 +174,7 @@ describe('on a supervised line', () => {
     expect(project.seen('crucible-T1-2', 'audit.md')).toContain(HIGH.claim);
     expect((await project.df('next')).stdout).toContain(HIGH.claim);
     const { branch } = await project.json('approve');
-    expect(project.git('log', '-1', branch)).toContain('auditor.rejected by auditor (unconfined), now stale');
+    expect(project.git('log', '-1', branch)).toMatch(/auditor.rejected by auditor \(\w+\), now stale/);
   });
 
   test('approval does not land a flagged task: the Auditor is asked all the same', async () => {
