@@ -3,12 +3,13 @@ import { CheckoutPool } from '../engine/checkouts/pool.ts';
 import { prepare } from '../engine/checkouts/prepare.ts';
 import { describeCounts, renderEvidence } from '../engine/evidence.ts';
 import { requireConfig } from '../engine/line/bundle.ts';
+import type { LineConfig } from '../engine/line/config.ts';
 import { readSources } from '../engine/line/files.ts';
 import { findLine } from '../engine/line/folders.ts';
 import { repositoryOf } from '../engine/line/site.ts';
 import { shareCaches } from '../engine/sandbox/cache-layers.ts';
 import { requireSandbox } from '../engine/sandbox/require.ts';
-import { runVerification } from '../engine/verification.ts';
+import { isKnownFailure, runVerification, type Verified } from '../engine/verification.ts';
 import { UsageError } from '../system/errors.ts';
 import { ownGroups } from '../system/process-group.ts';
 import { findRevision } from '../system/repository.ts';
@@ -50,6 +51,7 @@ export default operation(inLine, async (input, { cwd, signal, notice }) => {
       ...verified,
       commit: head.commit,
       commands,
+      excusedPasses: excusedPassesOf(config, verified),
       summary: describeCounts(verified.tests),
       evidence: renderEvidence(head.tree, verified),
     };
@@ -57,3 +59,12 @@ export default operation(inLine, async (input, { cwd, signal, notice }) => {
     pool.close();
   }
 });
+
+/** The entries of `known_failures` that would let a test which passes today be broken unseen. */
+function excusedPassesOf(config: LineConfig, { commands }: Verified) {
+  const passed = commands.flatMap(({ cases = [] }) => cases).filter(({ status }) => status === 'passed');
+  return config.known_failures.flatMap((entry) => {
+    const tests = passed.filter((one) => isKnownFailure({ ...config, known_failures: [entry] }, one));
+    return tests.length > 0 ? { entry, tests: tests.map(({ id }) => id) } : [];
+  });
+}

@@ -7,7 +7,7 @@ import { execa } from 'execa';
 import * as z from 'zod';
 import { DEFAULT_LINE, LINE_FILE, lineAt } from '../engine/line/folders.ts';
 import { recheckRun } from '../engine/recheck.ts';
-import { sandboxFault } from '../engine/sandbox/require.ts';
+import { sandboxFault, UNCONFINED } from '../engine/sandbox/require.ts';
 import { readText } from '../system/files.ts';
 import { git } from '../system/git.ts';
 import { installed } from '../system/installation.ts';
@@ -47,7 +47,9 @@ export default operation(
       );
       const stateHome = join(home, 'state');
       const plan = await planRun(lineAt(folder, stateHome), { file: join(source, 'goal.md') }, project);
-      return await closing(await beginRun(plan, surface), async (run) => {
+      // That notice speaks of a line.yaml that the user never wrote, and the demo has said as much already.
+      const notice = (text: string) => text !== UNCONFINED && surface.notice(text);
+      return await closing(await beginRun(plan, { ...surface, notice }), async (run) => {
         const standing = await carryOn(run, { ...surface, operator: undefined }, false);
         run.ledger.flush();
         const verified = await recheckRun(run.folder);

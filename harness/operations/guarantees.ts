@@ -13,7 +13,7 @@ export async function missingGuarantees(
   const hasReport = verify.some(({ run }) => run.includes('DF_REPORT'));
   const knowsTests = files.paths.some((path) => isSuiteFile(files, path) && testsIn(files, path).length > 0);
   const unreported =
-    "no verify command writes a report to $DF_REPORT, so only exit codes are known. These guarantees are missing: that each of the base's tests ran (every-test), and which new tests already pass there (new-tests)";
+    'no verify command writes a report to $DF_REPORT, so only exit codes are known. These guarantees are missing: that each of the base\'s tests ran (every-test), and which new tests already pass there (new-tests). To add one, have the runner write JUnit XML or TAP there, as in `pytest --junitxml "$DF_REPORT"` or `node --test --test-reporter=junit --test-reporter-destination="$DF_REPORT"`';
   const unknown =
     'no tests were found in JavaScript, TypeScript, Python, Go, Rust or Java. This guarantee is missing: that the runner can still say no (control)';
   return [...(hasReport ? [] : [unreported]), ...(knowsTests ? [] : [unknown])];

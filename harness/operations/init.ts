@@ -3,7 +3,8 @@ import { join, relative, resolve } from 'node:path';
 import * as z from 'zod';
 import { goalInboxOf, inboxOf } from '../agents/inbox.ts';
 import { DEFAULT_LINE, LINE_FILE } from '../engine/line/folders.ts';
-import { UsageError } from '../system/errors.ts';
+import { sandboxFault } from '../engine/sandbox/require.ts';
+import { messageOf, UsageError } from '../system/errors.ts';
 import { makeFolder, makeIgnoredFolder, writeWhole } from '../system/files.ts';
 import { findRevision, openRepository } from '../system/repository.ts';
 import check from './check.ts';
@@ -42,10 +43,15 @@ export default operation(shape, async (input, surface) => {
   for (const inbox of [goalInboxOf(folder), ...inboxes]) makeIgnoredFolder(inbox);
   surface.notice(`Wrote ${path}.`);
 
-  const tried = await check.perform({ line: folder }, surface);
+  const written = { path, ...project, personas: castPersonas(agents, server), server: server ?? null };
+  const tried = await check.perform({ line: folder }, surface).catch(async (error) => {
+    if (await sandboxFault()) return messageOf(error);
+    throw error;
+  });
+  if (typeof tried === 'string') return { ok: false, ...written, check: null, error: tried };
   // Failing tests are ordinary work for a run. Commands that got no test to run are a faulty set-up.
   const ok = tried.ok || tried.tests.failed > 0;
-  return { ok, path, ...project, personas: castPersonas(agents, server), server: server ?? null, check: tried };
+  return { ok, ...written, check: tried, error: undefined };
 });
 
 async function projectOf(

@@ -1,6 +1,8 @@
 import { configIn } from '../engine/line/bundle.ts';
 import { onDisk } from '../engine/line/files.ts';
-import { LINE_FILE } from '../engine/line/folders.ts';
+import { findLine, LINE_FILE, type Line } from '../engine/line/folders.ts';
+import { openingsOf } from '../engine/sandbox/openings.ts';
+import { UsageError } from '../system/errors.ts';
 import { workflowFile } from '../workflow/flow.ts';
 import { lintWorkflow } from '../workflow/lint.ts';
 import { describeProblem } from '../workflow/problem.ts';
@@ -15,11 +17,22 @@ const misplacedProtocol = (file: string) => ({
   message: 'Nothing reads this file. A protocol belongs at personas/NAME/protocol.md.',
 });
 
+function lineProblems(line: Line, { config, problems, locate }: ReturnType<typeof configIn>) {
+  if (!config || config.sandbox === 'none') return problems;
+  try {
+    openingsOf(line, config.sandbox);
+    return problems;
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    return [locate(['sandbox'], error.message)];
+  }
+}
+
 export default operation(inLine, (input, { cwd }) => {
   const { files, paths } = sourcesAt(cwd, input.line);
   const workflows = namesIn(files, workflowFile);
   const found = [
-    ...(LINE_FILE in files ? configIn(files).problems : []),
+    ...(LINE_FILE in files ? lineProblems(findLine(cwd, input.line), configIn(files)) : []),
     ...Object.keys(files)
       .filter((file) => /^personas\/(?!RULES|README)[^/]+$/.test(file))
       .map(misplacedProtocol),

@@ -9,6 +9,8 @@ export type Waiting = Question & {
   lead?: string;
   /** Why the last answer was refused. */
   refusal?: string;
+  /** Why the change that an inbox is asked about is held. */
+  doubts?: string[];
 };
 
 export function waitingAt({ attempt, step, scope, refusal, lead }: Frame): Waiting[] {
@@ -17,7 +19,8 @@ export function waitingAt({ attempt, step, scope, refusal, lead }: Frame): Waiti
   const waiting = { ...question, step, task: scope.item?.id };
   // A gate's question says all that bears on it.
   if (question.kind === 'decision' && question.byGate) return [waiting];
-  return [{ ...waiting, lead: question.kind === 'decision' ? lead : undefined, refusal: refusal?.summary }];
+  if (question.kind === 'decision') return [{ ...waiting, lead, refusal: refusal?.summary }];
+  return [{ ...waiting, refusal: refusal?.summary, ...(scope.doubts.length > 0 && { doubts: scope.doubts }) }];
 }
 
 function describeDrop(path: string): string {
@@ -34,6 +37,7 @@ export function describeWaiting(one: Waiting): string {
           `  Request  ${one.path}`,
           `  Answer   a .md file in ${one.answerIn}`,
           ...listDrops(one.answerIn).map(describeDrop),
+          one.doubts && ['The change is held:', ...one.doubts].join('\n  '),
         ];
   const refusal = one.refusal && `The last answer was refused. ${one.refusal}`;
   return (one.task ? `${one.task}: ` : '') + [...lines, refusal].filter(Boolean).join('\n');

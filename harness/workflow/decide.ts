@@ -78,13 +78,17 @@ function arrive(state: RunState, rules: Rules, frame: Frame, step: Step): Action
 
   const used = entriesTo(frame);
   if (used >= capOf(state, rules, step)) {
-    const last = frame.refusal ? ` The last was refused by ${frame.refusal.gate}. ${frame.refusal.summary}` : '';
-    const reason = `${placeOf(frame)} has used ${used === 1 ? 'its 1 attempt' : `all ${used} attempts`}.${last}`;
+    const reason = `${placeOf(frame)} has used ${used === 1 ? 'its 1 attempt' : `all ${used} attempts`}.${whatSentBack(frame)}`;
     return record({ type: 'run.parked', cause: 'attempts', reason, frame: frame.id });
   }
   if (step.lock && isLocked(state, frame, step.lock)) return [];
   const started = { frame: frame.id, step: step.id, attempt: used + 1, lock: step.lock, timeoutMs: step.timeout };
   return [{ do: 'enter', frame, event: { type: 'step.started', ...started } }];
+}
+
+function whatSentBack({ refusal, lead, scope }: Frame): string {
+  if (refusal) return ` The last was refused by ${refusal.gate}. ${refusal.summary}`;
+  return lead ? ` The work was sent back by ${scope.history.at(-1)}: ${lead}` : '';
 }
 
 function capOf(state: RunState, rules: Rules, { kind, max = Number.POSITIVE_INFINITY }: Step): number {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { parse } from 'yaml';
 import { makeProject } from '../support/project.ts';
 
 const tap = (...lines) =>
@@ -33,4 +34,11 @@ test('it judges HEAD, not the working tree', async () => {
   const project = makeProject();
   project.write('broken', '');
   expect((await project.json('check')).ok).toBe(true);
+});
+
+test('failing ids can be pasted into known_failures, and an entry that excuses a passing test is named', async () => {
+  const verify = `echo '<testsuite><testcase name="a"/><testcase name="b #2"><failure/></testcase></testsuite>' >"$DF_REPORT"`;
+  const { stdout } = await makeProject({ line: { verify, known_failures: ['a'] } }).df('check');
+  expect(parse(/^known_failures:\n.*/m.exec(stdout)[0])).toEqual({ known_failures: ['b #2'] });
+  expect(stdout).toContain('"a" in known_failures matches 1 passing test');
 });

@@ -28,6 +28,19 @@ test('with no working sandbox, work is refused with the fix, until the line opts
   expect((await project.df('run', 'Goal')).all).toContain('run unconfined');
 });
 
+test('with no working sandbox, init still says what it set up and what to do next', async () => {
+  expect(await withBwrap('exit 1').df('init', '--force', '--yes', '--verify', 'true')).toMatchObject({
+    exitCode: 2,
+    stdout: expect.stringMatching(/Set up for.*no working sandbox.*Next:.*check/s),
+  });
+});
+
+test('lint reports an opening that a run would refuse', async () => {
+  const { ok, problems } = await makeProject({ line: { sandbox: { writable: '.' } } }).json('lint');
+  expect(ok).toBe(false);
+  expect(problems[0].text).toMatch(/line\.yaml:\d+.*"sandbox.writable".*inboxes/);
+});
+
 test('a sandbox that confines nothing fails the self-test', async () => {
   const project = withBwrap('until [ "$1" = -- ]; do shift; done; shift; exec "$@"');
   expect((await project.df('check')).all).toContain('let a forbidden read through');

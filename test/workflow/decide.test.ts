@@ -128,6 +128,18 @@ describe('caps', () => {
     }
   });
 
+  test('a step that parks says what sent the work back to it', () => {
+    const steps = [
+      'a: { persona: forge, writes: x, gate: ok, next: b }',
+      'b: { gate: pick, next: { yes: $done, no: a } }',
+    ];
+    const run = new Executor(flowOf(workflow(...steps)), { budget: { attempts: 1 } });
+    const { frame } = run.run((action, step) => action.do === 'judge' && step.id === 'b');
+    run.append({ ...run.pass(frame, 'no'), note: 'mul fails' });
+    run.run();
+    expect(run.state.parked.reason).toContain('its 1 attempt. The work was sent back by b.no: mul fails');
+  });
+
   test('each task has attempts of its own', () => {
     const run = new Executor(HOTFIX, { items: [item('T1'), item('T2')], budget: { attempts: 1 } });
     run.run();

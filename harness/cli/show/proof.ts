@@ -37,7 +37,7 @@ function showRange({ ok, range, commits, problems }: RangeCheck): string {
   const rows = attested.map(({ commit, title, statement: { predicate } }) => [
     commit.slice(0, 12),
     predicate.kind,
-    predicate.tests ? `${predicate.tests.passed} of ${plural(predicate.tests.total, 'test')} passed` : '',
+    predicate.tests?.total ? `${predicate.tests.passed} of ${plural(predicate.tests.total, 'test')} passed` : '',
     title,
   ]);
   const caveats = attested.flatMap(({ commit, caveats }) => caveats.map((caveat) => ({ ...caveat, commit })));

@@ -1,3 +1,4 @@
+import { EXIT } from '../../system/errors.ts';
 import { shellWord } from '../../system/text.ts';
 import { showCheck, showRecheck } from '../show/checks.ts';
 import { showNext, showTasks } from '../show/standing.ts';
@@ -17,25 +18,25 @@ export const SETUP_VERBS = [
       '--force': 'replace an existing line.yaml',
     },
     load: () => import('../../operations/init.ts'),
-    show: ({ ok, language, personas, server, notes, check, path }, terminal) =>
+    show: ({ ok, language, personas, server, notes, check, error, path }, terminal) =>
       paragraphs(
         `Set up for a ${language} project. Commit line.yaml to share it, or leave it untracked.\n${columns(Object.entries(personas))}`,
         server && `The Skeptic needs ${server.name} running: ${server.start}`,
         notes.join('\n'),
-        showCheck(check),
+        check ? showCheck(check) : error,
         ok &&
-          !check.ok &&
+          !check?.ok &&
           'Work lands only when every test passes, so have the run fix these, or list them under known_failures.',
         showNext(
           [
             ok
               ? { command: 'run "GOAL"', why: 'build something' }
-              : { command: 'check', why: `once you have corrected ${path}` },
+              : { command: 'check', why: check ? `once you have corrected ${path}` : 'once you have done either' },
           ],
           terminal,
         ),
       ),
-    exit: exitByOk,
+    exit: (result) => (result.error ? EXIT.usage : exitByOk(result)),
   }),
   verb({
     usage: 'doctor',
