@@ -115,7 +115,9 @@ function hadNoJudge({ base, difference }: Inquiry, { command, cases }: CommandRe
     return false;
   const added = judge.filter(({ path }) => !files.has(path));
   if (cases) return true;
-  return added.some(({ kind, path }) => command.includes(path) || (kind === 'test' && !/\bcheck|lint/.test(command)));
+  // A file that is named as a make target only stops that target from running.
+  const isRun = (path: string) => command.includes(path) && !/\bmake\b/.test(command);
+  return added.some(({ kind, path }) => isRun(path) || (kind === 'test' && !/\bcheck|lint/.test(command)));
 }
 
 /** The base's tests cannot cover new code, so the base's threshold is put to the candidate's tests. */
