@@ -82,7 +82,8 @@ async function examine(turn: Turn, rig: Rig, { earlier, standing, failedSetup }:
   // No run could make these good.
   if (standing(known).length > 0) return { problems: known, commands: [] };
 
-  const base = failedSetup ? undefined : await resultsOf(run, fork, (use) => use(rig));
+  // With no change, there is nothing to hold against the base.
+  const base = failedSetup || commit === fork ? undefined : await resultsOf(run, fork, (use) => use(rig));
   rig.guard.usual = base?.touched ?? [];
   const unready = failedSetup ?? (await rig.lay(commit));
   const checks = (frame.scope.item?.checks ?? []).filter((check) => !rig.verify.includes(check));
