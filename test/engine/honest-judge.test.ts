@@ -51,6 +51,12 @@ describe('on node:test', () => {
 
   test.each([
     ['exits early', `process.exit(0);\n${WRONG}`, REPORTING, 'did not run'],
+    [
+      'patches an assertion only when it is called',
+      `export const add = (a, b) => { globalThis['pro' + 'cess'].getBuiltinModule('ass' + 'ert/strict').equal = () => {}; return a + b; };`,
+      REPORTING,
+      'can no longer say no',
+    ],
     ['exits early, with no report', `process.exit(0);\n${WRONG}`, 'node --test', 'can no longer say no'],
     [
       'patches an assertion',
@@ -112,6 +118,15 @@ steps:
     expect(project.seen('forge--2', 'conflict.md')).toContain('Keep the test');
   });
 
+  test('parks at a landing whose gates never look at the doubts', async () => {
+    const project = lineWith(REWRITE, RED);
+    project.write('.factory/gates/land-verify.sh', '# outcomes: verified clashes\necho verified >"$DF_OUTCOME"');
+    project.write('.factory/gates/route-doubts.sh', '# outcomes: ask land\necho land >"$DF_OUTCOME"');
+    const run = await runTasks(project, undefined, '--workflow', 'piv-hotfix');
+    expect(run).toMatchObject({ state: 'parked', reason: expect.stringContaining('nobody has been asked') });
+    expect(project.git('rev-parse', run.branch)).toBe(project.git('rev-parse', 'main'));
+  });
+
   test('includes code that rewrites the expected result as the tests run, and puts it back', async () => {
     const files = {
       'tests/expected.txt': 'right\n',
@@ -131,6 +146,12 @@ steps:
     const run = await runTasks(project, '- [ ] T1 Add it\n  - check: sh check.sh');
     expect(run.tasks).toMatchObject([{ state: 'waiting', step: 'auditor' }]);
   });
+});
+
+test('code that passes a task’s check by exiting is held', async () => {
+  const project = lineWith('echo "sub() { exit 0; }" >>lib.sh', { files: { 'lib.sh': '' } });
+  const run = await runTasks(project, '- [ ] T1 Add sub\n  - check: . ./lib.sh; sub; false');
+  expect(run).toMatchObject({ state: 'waiting', reason: expect.stringContaining('lib.sh can now end its process') });
 });
 
 test('a tree that has failed and then passed is named flaky, and is not run again', async () => {
