@@ -1,10 +1,16 @@
 import { expect, test } from 'vitest';
-import { BUILD, briefing, makeProject, plan } from '../support/project.ts';
+import { BUILD, briefing, eventually, makeProject, plan } from '../support/project.ts';
 
 const architect = plan('- [ ] T1 First\n  - accept: a\n- [ ] T2 Second\n  - accept: b');
 // T2 starts beside T1, and finishes only once T1 has landed.
-const AFTER_T1 = `while [ "$DF_TASK" = T2 ] && [ "$(git -C "$DF_LINE" rev-list --count factory/1-goal)" = 1 ]; do sleep 0.05; done\n`;
-const runBoth = (project) => project.json('run', 'Goal', '--jobs', '2');
+const AFTER_T1 = `while [ "$DF_TASK" = T2 ] && [ ! -e "$SCRATCH/landed" ]; do sleep 0.05; done\n`;
+
+async function runBoth(project) {
+  const running = project.json('run', 'Goal', '--jobs', '2');
+  await eventually(() => project.git('branch', '--no-merged', 'main'));
+  project.write(`${project.home}/landed`, '');
+  return running;
+}
 
 test('a clean merge keeps the reviews, and is verified again', async () => {
   const project = makeProject({ agents: { architect, forge: AFTER_T1 + BUILD } });
