@@ -4,7 +4,8 @@ import { listFolder, makeFolder, readJson, readText, remove, writeWhole } from '
 import { git, tryGit } from './git.ts';
 import type { Repository } from './repository.ts';
 
-const PACK = ['pack-objects', '--revs', '--quiet', '--non-empty', '--delta-base-offset', '--missing=allow-any'];
+const PACK = ['pack-objects', '--quiet', '--non-empty', '--delta-base-offset', '--missing=allow-any'];
+const LIST = ['rev-list', '--objects', '--missing=allow-any', '--ignore-missing', '--stdin'];
 const GATHER = ['pack-objects', '--stdin-packs', '--quiet', '--delta-base-offset'];
 const MOST_PACKS = 20;
 const QUICKLY = ['--window=0', '--compression=1'];
@@ -48,8 +49,7 @@ export class BorrowedObjects {
   /** Adds to a history what `tips` reach. Many checkouts share it. */
   async extend({ folder, tips: known }: History, tips: string[]): Promise<History> {
     const shallow = this.#shallow;
-    // The repository may have pruned what an earlier base held.
-    await this.#pack(tips, known).catch(() => this.#pack(tips, []));
+    await this.#pack(tips, known);
     this.#packed = undefined;
     // Git finds a pack by its index, which sorts first.
     const packs = makeFolder(join(folder, 'pack'));
@@ -87,11 +87,18 @@ export class BorrowedObjects {
     this.#packed = undefined;
     remove(this.#packs);
     this.widen();
-    // Git builds a pack in the object folder that it is given, which must be on the file system where it ends up.
-    const options = { env: { GIT_OBJECT_DIRECTORY: this.folder }, input };
-    if (wanted.length > 0)
-      await git(this.repository.root, [...PACK, ...QUICKLY, join(makeFolder(this.#packs), 'pack')], options);
+    if (wanted.length > 0) await this.#write(input);
     this.#packed = input;
+  }
+
+  async #write(revisions: string): Promise<void> {
+    const { root } = this.repository;
+    // Git builds a pack in the object folder that it is given, which must be on the file system where it ends up.
+    const env = { GIT_OBJECT_DIRECTORY: this.folder };
+    const pack = [...PACK, ...QUICKLY, join(makeFolder(this.#packs), 'pack')];
+    if ((await tryGit(root, [...pack, '--revs'], { env, input: revisions })).ok) return;
+    // Only rev-list can pass over a pruned tip, or the trees that a partial clone lacks.
+    await git(root, pack, { env, input: await git(root, LIST, { input: revisions, stripFinalNewline: false }) });
   }
 
   /** This happens twice for every command. Cutting a file short is slow, so slashes cover what a longer path left. */

@@ -35,8 +35,7 @@ async function shareHistory(site: Place, checkout: Checkout, head: string): Prom
   const { tags = [] } = checkout.notes;
   const kept = checkout.objects.historyIn(historyFolder(site));
   const known = new Set(kept.tips);
-  // Its other tips may since have been pruned, and git refuses to be told of those.
-  if ([head, ...tags].every((tip) => known.has(tip))) return { ...kept, tips: [head, ...tags] };
+  if ([head, ...tags].every((tip) => known.has(tip))) return kept;
   const base = await tryGit(repository.root, ['merge-base', head, config.base ? `refs/heads/${config.base}` : 'HEAD']);
   return checkout.objects.extend(kept, [...(base.ok ? [base.stdout] : []), ...tags]);
 }

@@ -46,6 +46,17 @@ describe.skipIf(!hasSandbox)('git in a confined checkout', () => {
     expect(await (await project.open()).output('git fsck --no-dangling; git rev-list --count HEAD')).toBe('23');
   });
 
+  test('works in a partial clone that lacks old trees', async () => {
+    const project = confinedProject();
+    project.commit({ 'app.txt': 'later' }, 'Later');
+    const partial = `${project.home}/partial`;
+    project.git('config', 'uploadpack.allowFilter', 'true');
+    project.git('clone', '--quiet', '--filter=tree:0', `file://${project.repo}`, partial);
+    project.write(`${partial}/.factory/line.yaml`, project.read('.factory/line.yaml'));
+    const { output } = await project.open('judge', undefined, partial);
+    expect(await output('git log --format=%s; git show HEAD:app.txt')).toBe('Later\nStart\nlater');
+  });
+
   test('is not held up by a pipe that a test left where git reads its rules', async () => {
     const project = confinedProject();
     const { run, checkout, output } = await project.open();
