@@ -2,7 +2,7 @@ import { accessSync, constants, existsSync } from 'node:fs';
 import { basename, isAbsolute, normalize } from 'node:path';
 import { records, tryGit } from '../system/git.ts';
 import { findOnPath } from '../system/path.ts';
-import { isWithin } from './home/real-home.ts';
+import { isWithin } from '../system/sandbox/paths.ts';
 import { expandedWord, WORD } from './shell-words.ts';
 
 /** What an agent's workspace is made from. */

@@ -7,7 +7,7 @@ import { type Ending, outputIn } from '../system/process.ts';
 import { plural } from '../system/text.ts';
 import { timeLimit } from '../system/time-limit.ts';
 import type { Confirmed, TestCounts } from '../workflow/events.ts';
-import { runProjectCommand } from './checkouts/prepare.ts';
+import { runProjectCommand } from './checkouts/project-command.ts';
 import { firstFew } from './evidence.ts';
 import { runRepro } from './findings/run-repro.ts';
 import type { Site } from './line/site.ts';

@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { makeFolder } from '../../system/files.ts';
 import { keepSecret } from '../../system/mask.ts';
+import { isWithin } from '../../system/sandbox/paths.ts';
 import { shellWord } from '../../system/text.ts';
 import type { ProcessAgent } from '../agent.ts';
 import type { AgentCall } from '../call.ts';
@@ -14,7 +15,7 @@ import { recordHome } from './left-homes.ts';
 import { copyLogin, type LoginCopy } from './login-copy.ts';
 import { keepingLogins } from './login-keeper.ts';
 import { tokensIn } from './login-tokens.ts';
-import { isWithin, RELOCATIONS } from './real-home.ts';
+import { RELOCATIONS } from './real-home.ts';
 import { linkInto, toolchains } from './toolchains.ts';
 
 export type Housed = Pick<

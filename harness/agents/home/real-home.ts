@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { isWithin } from '../../system/sandbox/paths.ts';
 
 /** Variables that move a folder out of the home, and the folder that each one moves. */
 export const RELOCATIONS: Record<string, string> = {
@@ -12,8 +13,6 @@ export const RELOCATIONS: Record<string, string> = {
   XDG_DATA_HOME: '.local/share',
   XDG_STATE_HOME: '.local/state',
 };
-
-export const isWithin = (path: string, folder: string): boolean => `${path}/`.startsWith(`${folder}/`);
 
 /** Where the user really keeps what is by default at `path` under the home. */
 export function inRealHome(path: string): string {

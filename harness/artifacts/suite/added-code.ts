@@ -1,5 +1,6 @@
 import { dialectOf } from './dialects/index.ts';
 import type { Files } from './files.ts';
+import { nameOf } from './tree.ts';
 
 const SHELL = /\.(ba|z)?sh$/;
 const IMPORT_LINE = /^\s*(import|from)\b(?!.*(['"]\.|from \.)).*|.*\brequire\(\s*['"][^.].*|^\s*(\w+ )?"[\w./-]+"$/gm;
@@ -53,7 +54,7 @@ export class AddedCode {
   }
 
   #isSourced(path: string): boolean {
-    const name = path.slice(path.lastIndexOf('/') + 1);
+    const name = nameOf(path);
     const sources = (line: string) => /^\s*(\.|source) /.test(line) && line.includes(name);
     return (
       SHELL.test(path) &&

@@ -1,3 +1,5 @@
+import { nameOf } from './tree.ts';
+
 const SCRIPT = '[cm]?[jt]sx?';
 const JVM = '(java|kt|scala|groovy)';
 
@@ -45,7 +47,7 @@ export function isTestFile(path: string): boolean {
   return hasTestName(path) || TEST_PLACE.test(path);
 }
 
-const hasTestName = (path: string) => TEST_NAME.test(path.slice(path.lastIndexOf('/') + 1));
+const hasTestName = (path: string) => TEST_NAME.test(nameOf(path));
 
 /** Whether a folder above it is named as those that hold tests, their helpers or their data. */
 export function isInTestFolder(path: string): boolean {

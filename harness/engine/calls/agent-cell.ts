@@ -1,7 +1,8 @@
 import { dirname } from 'node:path';
 import type { Agent } from '../../agents/agent.ts';
-import { inRealHome, isWithin } from '../../agents/home/real-home.ts';
+import { inRealHome } from '../../agents/home/real-home.ts';
 import type { Confinable } from '../../agents/readiness.ts';
+import { isWithin } from '../../system/sandbox/paths.ts';
 import type { Site } from '../line/site.ts';
 import { type Cell, cellFor } from '../sandbox/policy.ts';
 import { loginFiles, settingsFiles } from '../sandbox/toolchains.ts';

@@ -8,8 +8,6 @@ import { keepLineSecrets } from '../secrets/of-line.ts';
 import { copyIn } from './copy-in.ts';
 import { runProjectCommand } from './project-command.ts';
 
-export { runProjectCommand };
-
 /** Makes `checkout` a clean copy of `commit` with `copy` and `setup` applied. Returns how `setup` ended, if it failed. */
 export async function prepare(site: Site, checkout: Checkout, commit: string): Promise<Ending | undefined> {
   keepLineSecrets(site);

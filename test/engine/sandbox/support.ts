@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
-import { prepare, runProjectCommand } from '../../../harness/engine/checkouts/prepare.ts';
+import { prepare } from '../../../harness/engine/checkouts/prepare.ts';
+import { runProjectCommand } from '../../../harness/engine/checkouts/project-command.ts';
 import { requireConfig } from '../../../harness/engine/line/bundle.ts';
 import { readSources } from '../../../harness/engine/line/files.ts';
 import { findLine } from '../../../harness/engine/line/folders.ts';

@@ -1,4 +1,5 @@
-import { nameOf, withoutExtension } from './paths.ts';
+import { nameOf } from '../tree.ts';
+import { withoutExtension } from './paths.ts';
 
 const anyOf = (...patterns: RegExp[]) => {
   const all = new RegExp(patterns.map(({ source }) => source).join('|'));

@@ -1,5 +1,6 @@
+import { nameOf } from '../tree.ts';
 import { languageOf } from './conventions.ts';
-import { foldersAbove, globPattern, joined, nameOf } from './paths.ts';
+import { foldersAbove, globPattern, joined } from './paths.ts';
 import type { Survey } from './survey.ts';
 
 const SETTINGS = ['pyproject.toml', 'setup.cfg', 'pytest.ini', '.pytest.ini', 'pytest.toml', 'tox.ini'];

@@ -1,4 +1,4 @@
-import { nameOf } from './paths.ts';
+import { nameOf } from '../tree.ts';
 
 /** What one command does with its words. */
 export interface Invocation {

@@ -1,5 +1,6 @@
+import { nameOf } from '../tree.ts';
 import { languageOf } from './conventions.ts';
-import { folderOf, foldersAbove, globPattern, isUnder, joined, nameOf, withoutExtension } from './paths.ts';
+import { folderOf, foldersAbove, globPattern, isUnder, joined, withoutExtension } from './paths.ts';
 
 const COMMENT_LINE = /^[ \t]*(\/\/(?!go:embed)|#(?!\s*include)|\/?\*).*/gm;
 const LITERAL = /"([^"\n]{1,200})"|'([^'\n]{1,200})'|`([^`\n]{1,200})`|go:embed (\S+)/g;

@@ -1,4 +1,5 @@
 import type { JudgeChange } from '../judge-files.ts';
+import { nameOf } from '../tree.ts';
 import { languageOf, looksLikeCheck } from './conventions.ts';
 import { runsDoctests } from './doctests.ts';
 import { withBaseRules, withGradleJudge, withoutSources } from './mixed/build-files.ts';
@@ -6,7 +7,7 @@ import { PYTHON, RUST, withExamples } from './mixed/doc-examples.ts';
 import { manifestReader } from './mixed/manifests.ts';
 import { emptied, onNewLines, type Parts, spliced, textOf } from './mixed/parts.ts';
 import { rustTestsOnly, withRustTests } from './mixed/rust.ts';
-import { joined, nameOf } from './paths.ts';
+import { joined } from './paths.ts';
 import type { Survey } from './survey.ts';
 import type { Kind } from './tree.ts';
 

@@ -1,4 +1,3 @@
-export const nameOf = (path: string) => path.slice(path.lastIndexOf('/') + 1);
 /** Empty for the root. */
 export const folderOf = (path: string) => path.slice(0, Math.max(path.lastIndexOf('/'), 0));
 export const withoutExtension = (path: string) => path.replace(/(?<=[^/])\.\w+$/, '');

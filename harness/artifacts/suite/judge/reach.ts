@@ -1,9 +1,10 @@
 import type { Files } from '../files.ts';
+import { nameOf } from '../tree.ts';
 import { languageOf, looksLikeCheck } from './conventions.ts';
 import { type Invocation, invocationOf, settingsAmong } from './invocation.ts';
 import { includesOf, MAKEFILES, recipesFor } from './makefile.ts';
 import { scriptsIn } from './package-json.ts';
-import { folderOf, foldersAbove, globPattern, joined, nameOf } from './paths.ts';
+import { folderOf, foldersAbove, globPattern, joined } from './paths.ts';
 import { commandsIn, expanded, unwrapped } from './shell.ts';
 
 /** How a file came to be executed. */

@@ -1,5 +1,6 @@
 import { isCfgTest, type RustItem, rustItems } from '../rust-lexing.ts';
-import { folderOf, joined, nameOf } from './paths.ts';
+import { nameOf } from '../tree.ts';
+import { folderOf, joined } from './paths.ts';
 
 type Read = (path: string) => string;
 

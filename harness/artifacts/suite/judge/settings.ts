@@ -1,6 +1,7 @@
+import { nameOf } from '../tree.ts';
 import { isInProductFolder, languageOf, looksLikeCheck } from './conventions.ts';
 import { imports } from './mentions.ts';
-import { folderOf, joined, nameOf, withoutExtension } from './paths.ts';
+import { folderOf, joined, withoutExtension } from './paths.ts';
 
 /** A key or option whose value a test tool loads as part of itself. A bundler's `entry` is none. */
 const LOADS =

@@ -1,5 +1,6 @@
 import type { Change } from '../judge-files.ts';
-import { folderOf, isUnder, joined, nameOf } from './paths.ts';
+import { nameOf } from '../tree.ts';
+import { folderOf, isUnder, joined } from './paths.ts';
 import type { Survey } from './survey.ts';
 
 /** Python's test tools, and the standard modules that they load after the working folder joins the search path. */

@@ -1,4 +1,5 @@
 import type { Change } from '../judge-files.ts';
+import { nameOf } from '../tree.ts';
 import {
   isInProductFolder,
   isInToolFolder,
@@ -11,7 +12,7 @@ import {
 } from './conventions.ts';
 import { isTaskCheck, isVerifier } from './executed.ts';
 import { imports } from './mentions.ts';
-import { folderOf, foldersAbove, memoized, nameOf } from './paths.ts';
+import { folderOf, foldersAbove, memoized } from './paths.ts';
 import { type Execution, reachOf } from './reach.ts';
 import { settingsLoad } from './settings.ts';
 import { type Tree, treeOf } from './tree.ts';

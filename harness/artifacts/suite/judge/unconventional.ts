@@ -1,3 +1,4 @@
+import { nameOf } from '../tree.ts';
 import {
   isForOtherTools,
   isInProductFolder,
@@ -11,7 +12,6 @@ import {
   soundsLikeLimits,
 } from './conventions.ts';
 import { isMakefile } from './makefile.ts';
-import { nameOf } from './paths.ts';
 import type { Survey } from './survey.ts';
 
 const TEST_SIGNS: Record<string, RegExp[]> = {

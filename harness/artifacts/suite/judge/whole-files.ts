@@ -1,7 +1,7 @@
 import { isInTestFolder } from '../test-paths.ts';
+import { nameOf } from '../tree.ts';
 import { isDependencyList, isLoadedByTools, isSample, languageOf } from './conventions.ts';
 import { changesDoctests } from './doctests.ts';
-import { nameOf } from './paths.ts';
 import { shadowsTestImport } from './python-shadows.ts';
 import { isRustTestModule } from './rust-modules.ts';
 import { isShadow, standsForMakeTarget } from './shadows.ts';

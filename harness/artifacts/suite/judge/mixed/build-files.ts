@@ -1,5 +1,6 @@
+import { nameOf } from '../../tree.ts';
 import { logicalLines, targetsOf } from '../makefile.ts';
-import { nameOf, withoutExtension } from '../paths.ts';
+import { withoutExtension } from '../paths.ts';
 
 /** A rule with its recipe, or any other line. */
 function blocksOf(text: string): string[][] {

@@ -1,6 +1,7 @@
+import { nameOf } from '../../tree.ts';
 import { soundsLikeCheck } from '../conventions.ts';
 import { scriptsIn } from '../package-json.ts';
-import { folderOf, globPattern, nameOf } from '../paths.ts';
+import { folderOf, globPattern } from '../paths.ts';
 import type { Survey } from '../survey.ts';
 import { jsonParts } from './json.ts';
 import { cargoOwner, packageOwner, pomOwner, pyprojectOwner, setupCfgOwner, tsconfigOwner } from './owners.ts';
