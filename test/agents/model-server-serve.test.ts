@@ -51,7 +51,8 @@ test('a server that has died is started again', async () => {
   const { call, pids } = await served();
   await call();
   process.kill(pids()[0], 'SIGKILL');
-  await eventually(() => !isAlive(pids()[0]));
+  // A zombie is not alive, but its parent has yet to hear of its end.
+  await eventually(() => !isAlive(pids()[0]) && !existsSync(`/proc/${pids()[0]}`));
   expect((await call()).answer).toBe(BRIEFING);
   expect(pids()).toHaveLength(2);
 });
