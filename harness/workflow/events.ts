@@ -201,6 +201,8 @@ export interface RunStarted {
   /** The operator's own task list; `tracked` is its path in the base, if the base holds the same text. */
   taskFile?: { path: string; tracked?: string };
   onlyTask?: string;
+  /** Identifies the dropped goal that it was started for. */
+  drop?: string;
 }
 
 export type RunEvent =

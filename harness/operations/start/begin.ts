@@ -29,7 +29,7 @@ export async function beginRun(plan: Plan, observer: Observer): Promise<Run> {
 }
 
 export function openLedger(plan: Plan, folder: string, id: string, observer: Observer): Promise<Run> {
-  const { line, bundle, inputs, title, repository, base, candidate, jobs, taskFile, onlyTask } = plan;
+  const { line, bundle, inputs, title, repository, base, candidate, jobs, taskFile, onlyTask, drop } = plan;
   const blobs = new Blobs(folder);
   const start = {
     type: 'run.started',
@@ -43,6 +43,7 @@ export function openLedger(plan: Plan, folder: string, id: string, observer: Obs
     jobs,
     taskFile,
     onlyTask,
+    drop,
     workflow: bundle.flow.name,
     first: firstStep(bundle.flow),
     bundle: blobs.put(bundle.toText()),

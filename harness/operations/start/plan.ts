@@ -18,6 +18,7 @@ export interface Plan extends Given {
   repository: Repository;
   base: RunStarted['base'];
   jobs: number;
+  drop?: string;
 }
 
 export async function planRun(line: Line, order: Order, cwd: string): Promise<Plan> {
