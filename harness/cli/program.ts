@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { masked } from '../operations/masked.ts';
-import { describeError, EXIT, ExpectedError } from '../system/errors.ts';
+import { describeError, EXIT, exitCodeOf } from '../system/errors.ts';
 import { Terminal } from './terminal.ts';
 import type { Verb } from './verb.ts';
 import { PROOF_VERBS } from './verbs/proof.ts';
@@ -79,6 +79,6 @@ async function perform(verb: Verb, input: { json?: boolean; line?: string }): Pr
     const message = describeError(error);
     terminal.printError(message);
     if (input.json) terminal.printJson({ ok: false, error: message });
-    process.exitCode = error instanceof ExpectedError ? error.exitCode : EXIT.failed;
+    process.exitCode = exitCodeOf(error);
   }
 }

@@ -15,7 +15,7 @@ export class Blobs {
   put(text: string): string {
     const hash = sha256(text);
     const path = join(this.folder, hash);
-    if (!existsSync(path)) writeWhole(path, text);
+    if (!existsSync(path)) writeWhole(path, text, { flush: true });
     return hash;
   }
 

@@ -1,14 +1,21 @@
-import { linkSync, rmSync, writeFileSync } from 'node:fs';
+import { linkSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { codeOf } from './errors.ts';
-import { listFolder, makeFolder, readText, writeWhole } from './files.ts';
-import { startOf } from './process-identity.ts';
+import { listFolder, makeFolder, readText } from './files.ts';
+import { isOwnRealm, ownRealm, type Realm, startOf } from './process-identity.ts';
 
-export interface Holder {
+export interface Holder extends Realm {
   pid: number;
   host: string;
   started?: string;
+}
+
+export interface Claim {
+  /** Lets go. */
+  (): void;
+  /** The last holder still held it when the machine went down, so what it wrote may not have reached the disk. */
+  afterReboot: boolean;
 }
 
 const newestEpoch = (folder: string): number => Math.max(0, ...listFolder(folder).map(Number).filter(Number.isInteger));
@@ -24,35 +31,50 @@ function recordedHolder(folder: string, epoch: number): Holder | undefined {
   }
 }
 
-/** `aliveElsewhere` answers for a holder on another host, whose pid means nothing here. */
+/** Whether it is a process that runs where this one can see it. */
+export const isAliveHere = (holder: Holder): boolean => isOwnRealm(holder) && startOf(holder.pid) === holder.started;
+
+/** A laptop's host name changes with its network, so that counts only when the kernel is not known to be this one. */
+const isElsewhere = (holder: Holder): boolean =>
+  holder.boot && holder.boot === ownRealm().boot ? !isOwnRealm(holder) : holder.host !== hostname();
+
+/** `aliveElsewhere` answers for a holder on another host or in another container, whose pid means nothing here. */
 export function holderOf(folder: string, aliveElsewhere: () => boolean, epoch = newestEpoch(folder)) {
   const holder = recordedHolder(folder, epoch);
-  if (!holder) return undefined;
-  // A laptop's host name changes with its network, so the process itself is asked first.
-  const alive = startOf(holder.pid) === holder.started || (holder.host !== hostname() && aliveElsewhere());
-  return alive ? holder : undefined;
+  return holder && (isAliveHere(holder) || (isElsewhere(holder) && aliveElsewhere())) ? holder : undefined;
 }
 
 /**
  * Claims the next numbered epoch by exclusive create, and only once the last holder is dead or has let go.
  * So a stopped process keeps its claim, and racers for a dead one's have a single winner.
  */
-export function claim(folder: string, aliveElsewhere: () => boolean): (() => void) | undefined {
+export function claim(folder: string, aliveElsewhere: () => boolean): Claim | undefined {
   const last = newestEpoch(makeFolder(folder));
   if (holderOf(folder, aliveElsewhere, last)) return undefined;
+  const { boot = ownRealm().boot } = recordedHolder(folder, last) ?? {};
   const mine = join(folder, String(last + 1));
-  const draft = join(folder, `draft-${process.pid}`);
-  writeFileSync(draft, JSON.stringify({ pid: process.pid, host: hostname(), started: startOf(process.pid) }));
+  const draft = join(folder, `draft-${process.pid}-${ownRealm().pids}`);
+  const me: Holder = { pid: process.pid, host: hostname(), started: startOf(process.pid), ...ownRealm() };
   try {
+    writeFileSync(draft, JSON.stringify(me), { flush: true });
     linkSync(draft, mine);
   } catch (error) {
     if (codeOf(error) === 'EEXIST') return undefined;
     throw error;
   } finally {
-    rmSync(draft);
+    rmSync(draft, { force: true });
   }
   // A slow racer can create an epoch that later holders have already passed and removed.
   if (newestEpoch(folder) !== last + 1) return undefined;
   rmSync(join(folder, String(last)), { force: true });
-  return () => writeWhole(mine, '');
+  return Object.assign(() => letGo(mine), { afterReboot: boot !== ownRealm().boot });
+}
+
+/** Needs no room on the disk. */
+function letGo(epoch: string): void {
+  try {
+    truncateSync(epoch);
+  } catch (error) {
+    if (codeOf(error) !== 'ENOENT') throw error;
+  }
 }

@@ -12,10 +12,32 @@ export class UsageError extends ExpectedError {
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
-/** An expected error, or one from the system such as a full disk, explains itself. A crash needs its stack. */
-export const describeError = (error: unknown): string =>
-  error instanceof ExpectedError || (error as NodeJS.ErrnoException).syscall
-    ? messageOf(error)
-    : `dark-factory failed unexpectedly:\n${(error as Error).stack ?? error}`;
+export const NO_ROOM = /No space left on device|Dis[ck] quota exceeded|\b(ENOSPC|EDQUOT|EFBIG)\b/i;
+
+export class DiskFull extends ExpectedError {
+  override readonly exitCode = EXIT.waiting;
+
+  constructor(path?: string) {
+    const fix = 'Free some space (`dark-factory clean` may help), then `dark-factory resume`. Nothing is lost.';
+    super(`The disk${path ? ` that holds ${path}` : ''} is full. ${fix}`);
+  }
+}
+
+/** Whether one of this process's own writes found no room. */
+export const isDiskFull = (error: unknown): boolean =>
+  error instanceof DiskFull || ['ENOSPC', 'EDQUOT', 'EFBIG'].includes(codeOf(error) ?? '');
+
+/** An expected error, or one from the system, explains itself. A crash needs its stack. */
+export function describeError(error: unknown): string {
+  const { syscall, path, stack } = error as NodeJS.ErrnoException;
+  if (error instanceof ExpectedError) return error.message;
+  if (isDiskFull(error)) return new DiskFull(path).message;
+  return syscall ? messageOf(error) : `dark-factory failed unexpectedly:\n${stack ?? error}`;
+}
+
+export function exitCodeOf(error: unknown): number {
+  if (error instanceof ExpectedError) return error.exitCode;
+  return isDiskFull(error) ? EXIT.waiting : EXIT.failed;
+}
 
 export const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;

@@ -38,11 +38,26 @@ export function makeIgnoredFolder(path: string): string {
   return path;
 }
 
-/** Readers see the old content or the new, never half. */
-export function writeWhole(path: string, content: string | Uint8Array): void {
+/** Readers see the old content or the new, never half. With `flush`, that holds after a power cut too. */
+export function writeWhole(path: string, content: string | Uint8Array, { flush = false } = {}): void {
   const partial = join(makeFolder(dirname(path)), `.partial-${process.pid}`);
-  fs.writeFileSync(partial, content);
-  fs.renameSync(partial, path);
+  try {
+    fs.writeFileSync(partial, content, { flush });
+    fs.renameSync(partial, path);
+  } catch (error) {
+    fs.rmSync(partial, { force: true });
+    throw error;
+  }
+}
+
+/** Makes the names in `folder` last through a power cut. */
+export function flushFolder(folder: string): void {
+  const descriptor = fs.openSync(folder, 'r');
+  try {
+    fs.fsyncSync(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
 }
 
 /** Makes `folder` hold exactly these files, read-only. */

@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { claim, type Holder, holderOf } from './claim.ts';
+import { claim, type Holder, holderOf, isAliveHere } from './claim.ts';
 import { remove } from './files.ts';
+import { isSuspended } from './process-identity.ts';
 
 const STALE_MS = 20_000;
 
@@ -12,6 +13,19 @@ const isBeating = (folder: string) => () =>
 
 export const lockHolder = (folder: string): Holder | undefined => holderOf(folder, isBeating(folder));
 
+/** Names the lock's holder, and says how to be rid of it: "process 12 on a-host. Stop it with …". */
+export function refusalBy(folder: string): string {
+  const holder = lockHolder(folder);
+  if (!holder) return 'another process, which has just let go. Try again.';
+  const { pid, host } = holder;
+  const who = `process ${pid} on ${host}`;
+  if (!isAliveHere(holder))
+    return `${who}, in another machine or container. Stop it there. If it is dead, try again in ${STALE_MS / 1000} s.`;
+  return isSuspended(pid)
+    ? `${who}, which is suspended. Wake it with \`fg\` or \`kill -CONT ${pid}\`, or end it with \`kill -9 ${pid}\`.`
+    : `${who}. Let it go on, or stop it with Ctrl-C or \`kill ${pid}\`, which loses nothing.`;
+}
+
 /**
  * Takes the lock and returns its release, or undefined if it is held. The epoch claim picks the one winner;
  * proper-lockfile keeps the heartbeat that other hosts read, and calls `onLost` if one of them takes over.
@@ -21,16 +35,21 @@ export async function tryLock(folder: string, onLost: () => void): Promise<(() =
   const letGo = claim(folder, isBeating(folder));
   if (!letGo) return undefined;
   const lockfilePath = heartbeatOf(folder);
-  remove(lockfilePath);
   let lost = false;
   const onCompromised = () => {
     lost = true;
     onLost();
   };
-  const stopBeating = lockSync(folder, { lockfilePath, stale: STALE_MS, onCompromised });
-  return () => {
-    if (lost) return;
-    stopBeating();
+  try {
+    remove(lockfilePath);
+    const stopBeating = lockSync(folder, { lockfilePath, stale: STALE_MS, onCompromised });
+    return () => {
+      if (lost) return;
+      stopBeating();
+      letGo();
+    };
+  } catch (error) {
     letGo();
-  };
+    throw error;
+  }
 }
