@@ -1,8 +1,7 @@
 import { styleText } from 'node:util';
 import type { Narration } from '../operations/narrate.ts';
 
-/** Agents' words stay text: no control character reaches the terminal. */
-export const asText = (text: string): string => text.replaceAll('\r\n', '\n').replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
+export { asText } from '../system/text.ts';
 
 export const paint = (style: 'green' | 'red' | 'yellow' | 'dim', text: string): string =>
   process.stderr.isTTY && process.stderr.hasColors() ? styleText(style, text, { validateStream: false }) : text;

@@ -23,3 +23,15 @@ export function fenced(text: string, language = ''): string {
 }
 
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+/** Control characters but for LF and tab, line separators, and what reorders the text around it on a screen. */
+const UNPRINTABLE = /[^\P{Cc}\n\t]|[\u2028-\u202E\u2066-\u2069]/gu;
+
+/** Users' and agents' words stay text: nothing in the result can steer a terminal. */
+export const asText = (text: string): string => text.replaceAll('\r\n', '\n').replace(UNPRINTABLE, '\uFFFD');
+
+/** To git, "---" and the scissors line end a message, so the lines above them would be read as its trailers. */
+const READ_AS_STRUCTURE = /^([ \t]*)(?=Factory-[\w-]+[ \t]*:|---(?:\s|$)|\S -+ >8 -+$)/gim;
+
+/** Free text for a commit message, in which no line can pass for one of the engine's trailers or hide them. */
+export const asCommitText = (text: string): string => asText(text).trim().replace(READ_AS_STRUCTURE, '$1> ');

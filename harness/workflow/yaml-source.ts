@@ -14,6 +14,7 @@ import {
 import type * as z from 'zod';
 import { suggest } from './nearest.ts';
 import type { Problem } from './problem.ts';
+import { folded } from './spelling.ts';
 
 export type Path = readonly PropertyKey[];
 
@@ -136,7 +137,10 @@ function offsetOf(root: unknown, path: Path, part?: 'key'): number {
   let node = root;
   let key = root;
   for (const name of path) {
-    const pair = isMap(node) && node.items.find((item) => isScalar(item.key) && String(item.key.value) === name);
+    const pairs = isMap(node) ? node.items : [];
+    const pair =
+      pairs.find(({ key }) => String(key) === name) ??
+      pairs.find(({ key }) => folded(String(key)) === folded(String(name)));
     const item = isSeq(node) && node.items[Number(name)];
     if (!pair && !item) break;
     [key, node] = pair ? [pair.key, pair.value] : [item, item];

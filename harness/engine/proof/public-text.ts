@@ -1,5 +1,6 @@
 import { homedir, tmpdir } from 'node:os';
 import { mask } from '../../system/mask.ts';
+import { asText } from '../../system/text.ts';
 import type { Run } from '../run.ts';
 
 const MAX_LENGTH = 500;
@@ -22,7 +23,7 @@ export function publisherFor({ line, repository }: Pick<Run, 'line' | 'repositor
   const local = new RegExp(`(?<![\\w.-])(${folders.join('|')})(?![\\w-])`, 'g');
   return (text) => {
     const whole = mask(text).replace(local, (folder) => names[folder] as string);
-    const flat = whole.replace(/\s+/g, ' ').trim();
+    const flat = asText(whole.replace(/\s+/g, ' ').trim());
     return flat.length > MAX_LENGTH ? `${flat.slice(0, MAX_LENGTH)}…` : flat;
   };
 }
