@@ -31,12 +31,15 @@ export const startedRuns = (line: Line): string[] =>
     .map((number) => runFolder(line, number))
     .filter(hasStarted);
 
+export function latestRun(line: Line): string | undefined {
+  const number = runNumbers(line).find((one) => hasStarted(runFolder(line, one)));
+  return number === undefined ? undefined : runFolder(line, number);
+}
+
 /** The folder of the run with this id, number or branch, or of the latest. */
 export function findRun(line: Line, name?: string): string {
-  const wanted = name?.replace(/^factory\//, '');
-  const numbers = wanted === undefined ? runNumbers(line) : [numberOf(wanted)];
-  const folder = numbers.map((number) => runFolder(line, number)).find(hasStarted);
-  if (folder) return folder;
+  const folder = name === undefined ? latestRun(line) : runFolder(line, numberOf(name.replace(/^factory\//, '')));
+  if (folder && hasStarted(folder)) return folder;
   if (!name) throw new UsageError('This line has no runs yet. Start one: dark-factory run "GOAL"');
   throw new UsageError(`This line has no run "${name}". List its runs: dark-factory status --all`);
 }

@@ -1,5 +1,5 @@
 import { findLine } from '../engine/line/folders.ts';
-import { readRun, startedRuns } from '../engine/runs.ts';
+import { latestRun, readRun, startedRuns } from '../engine/runs.ts';
 import { messageOf } from '../system/errors.ts';
 import { flag, ofRun, operation } from './operation.ts';
 import { standingOf } from './standing.ts';
@@ -7,7 +7,6 @@ import { targetRun } from './target.ts';
 
 export default operation({ ...ofRun, all: flag }, (input, surface) => {
   const line = findLine(surface.cwd, input.line);
-  const folders = startedRuns(line);
   const readable = (folder: string) => {
     try {
       return standingOf(readRun(line, folder));
@@ -16,8 +15,8 @@ export default operation({ ...ofRun, all: flag }, (input, surface) => {
       return [];
     }
   };
-  if (input.all) return { runs: folders.flatMap(readable) };
-  if (!input.run && folders.length === 0)
+  if (input.all) return { runs: startedRuns(line).flatMap(readable) };
+  if (!input.run && !latestRun(line))
     return { run: null, state: null, step: null, branch: null, reason: null, tasks: [] };
   return standingOf(targetRun(input, surface));
 });

@@ -1,21 +1,10 @@
-import {
-  chmodSync,
-  closeSync,
-  constants,
-  fstatSync,
-  ftruncateSync,
-  lstatSync,
-  openSync,
-  readSync,
-  writeSync,
-} from 'node:fs';
+import { chmodSync, closeSync, constants, fstatSync, lstatSync, openSync, readSync, writeSync } from 'node:fs';
 import { searchInPieces, secretsIn } from './secrets/find.ts';
 import { keep } from './secrets/known.ts';
 import { MASK, type Secret, type Span } from './secrets/secret.ts';
 
-const PIECE_BYTES = 1 << 20;
-// A process can make its log terabytes long with one seek, and the search would take hours.
-const LONGEST_LOG_BYTES = 4 * 2 ** 30;
+// Node keeps a string of a megabyte outside its heap, and is slow to collect those.
+const PIECE_BYTES = 1 << 18;
 
 /**
  * `text` with each secret in it replaced. Masking twice changes nothing more.
@@ -33,18 +22,23 @@ export function mask(text: string): string {
   return masked + text.slice(done);
 }
 
-/** Masks a finished log in place. Every other byte stays where it was, as a reader may be partway through. */
+/** Masks a short file in place, at one go. */
 export function maskLog(path: string): void {
+  Array.from(maskingInPlace(path));
+}
+
+/** Masks a file, and yields between its pieces. Every other byte stays where it was, as a reader may be partway through. */
+export function* maskingInPlace(path: string): Generator<void> {
   const stats = lstatSync(path, { throwIfNoEntry: false });
   if (!stats?.isFile() || stats.size < MASK.length) return;
   if (!(stats.mode & constants.S_IWUSR)) chmodSync(path, stats.mode | constants.S_IWUSR);
   const file = openSync(path, constants.O_RDWR | constants.O_NOFOLLOW);
   try {
-    const size = Math.min(fstatSync(file).size, LONGEST_LOG_BYTES);
-    if (size === LONGEST_LOG_BYTES) ftruncateSync(file, size);
+    const { size } = fstatSync(file);
     const buffer = Buffer.allocUnsafe(Math.min(size, PIECE_BYTES));
     const search = searchInPieces();
     for (let position = 0; position < size; position += buffer.length) {
+      if (position > 0) yield;
       const piece = buffer.toString('latin1', 0, readSync(file, buffer, 0, buffer.length, position));
       const { text, offset, secrets } = search(piece, position + buffer.length >= size);
       for (const [start, end] of spansToHide(text, secrets))

@@ -1,12 +1,13 @@
 import { type IOType, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { closeSync, constants, openSync } from 'node:fs';
+import { closeSync, openSync } from 'node:fs';
 import type { Duplex, Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { codeOf } from './errors.ts';
 import { readTail } from './files.ts';
-import { mask, maskLog } from './mask.ts';
+import { finishLog, isOverlong, OVERLONG, openLog } from './log-file.ts';
+import { mask } from './mask.ts';
 import { killGroup, noteGroup, noteTreeEnded } from './process-group.ts';
 import { MARK_VARIABLE, ProcessTree, signalDescendants } from './process-tree.ts';
 import { type Confinement, MECHANISM } from './sandbox/confinement.ts';
@@ -16,8 +17,7 @@ import { confine, type Fate, fateWithin, followSandbox, SandboxError, STATUS_FD 
 const GRACE_MS = 2000;
 const BUSY_TRIES = 45;
 const TAIL_BYTES = 16_000;
-// In append mode, the caller can add lines of its own to the log.
-const FRESH_LOG = constants.O_WRONLY | constants.O_CREAT | constants.O_TRUNC | constants.O_APPEND;
+const LOG_CHECK_MS = 250;
 
 export interface Supervision {
   /** Aborting ends the whole process group, and the call then throws the signal's reason. */
@@ -48,6 +48,8 @@ export interface Ending {
   how: string;
   /** The end of its output. */
   output: string;
+  /** Whether it was stopped from here, and did not end by itself. */
+  stopped?: boolean;
 }
 
 /** When the sandbox does not start, the command has not run, so it is safe to try again. */
@@ -73,7 +75,7 @@ async function runOnce(request: ProcessRequest): Promise<Ending> {
 
   let following: Promise<number | undefined> | undefined;
   if (child?.pid) {
-    supervise(child, child.pid, { signal, groups }, tree, hasNamespace);
+    supervise(child, child.pid, { signal, groups, log }, tree, hasNamespace);
     if (hasNamespace) following = followSandbox(child.stdio[STATUS_FD] as Readable);
     const channel = child.stdio[3] as Duplex | undefined;
     if (channel && serve) {
@@ -86,9 +88,12 @@ async function runOnce(request: ProcessRequest): Promise<Ending> {
   const exitCode = await following;
   // bwrap takes a while longer to exit, and has no more to say.
   const outer = exitCode === undefined ? await ended : { exitCode };
-  maskLog(log);
-  signal.throwIfAborted();
+  // A time limit that runs out while a long log is masked is no fault of a process that had ended.
+  const wasAborted = signal.aborted;
+  const wasCut = await finishLog(log);
+  if (wasAborted) signal.throwIfAborted();
   const output = outputIn(log);
+  if (wasCut) return { how: `was stopped, as ${OVERLONG}`, output, stopped: true };
   const fate = confinement ? fateWithin(outer, output, following && exitCode !== undefined) : outer;
   return { exitCode: fate.exitCode, how: describeEnding(fate), output };
 }
@@ -98,7 +103,7 @@ function start(request: ProcessRequest, hasNamespace: boolean, tree?: ProcessTre
   const [program, ...args] = confinement ? confine(command, cwd, confinement) : command;
   const env = tree ? { ...request.env, [MARK_VARIABLE]: tree.mark } : request.env;
   const stdin = input ? openSync(input, 'r') : 'ignore';
-  const output = openSync(log, FRESH_LOG);
+  const output = openLog(log);
   const own: (number | IOType)[] = [stdin, output, output, serve ? 'pipe' : 'ignore'];
   try {
     const stdio = hasNamespace ? coveringInherited([...own, 'pipe']) : own;
@@ -125,20 +130,23 @@ export const outputIn = (log: string): string => mask(stripVTControlCharacters(r
 function supervise(
   child: NodeJS.EventEmitter,
   pid: number,
-  { signal, groups }: Supervision,
+  { signal, groups, log }: Supervision & { log: string },
   tree: ProcessTree | undefined,
   hasNamespace: boolean,
 ): void {
   if (groups) noteGroup(groups, pid, tree?.mark);
   let force: NodeJS.Timeout | undefined;
   const stop = () => {
+    if (force) return;
     // Signalling bwrap itself would end everything in it at once, with no grace.
     const wasTold = hasNamespace ? signalDescendants(pid, 'SIGTERM') : tree?.signal('SIGTERM');
     if (!wasTold) killGroup(pid, 'SIGTERM');
     force = setTimeout(() => killGroup(pid, 'SIGKILL'), GRACE_MS);
   };
   signal.addEventListener('abort', stop, { once: true });
+  const logCheck = setInterval(() => isOverlong(log) && stop(), LOG_CHECK_MS);
   child.once('exit', () => {
+    clearInterval(logCheck);
     signal.removeEventListener('abort', stop);
     clearTimeout(force);
     tree?.end();

@@ -7,6 +7,8 @@ import type { AcpAgent } from '../agent.ts';
 import type { AgentCall, Metered } from '../call.ts';
 import { applySettings, type OpenedSession, type Request } from './choices.ts';
 
+const MOST_SAID = 16_000;
+
 interface Answer {
   stopReason: string;
   usage?: Partial<
@@ -16,7 +18,7 @@ interface Answer {
 
 /** One prompt to an Agent Client Protocol agent, in a new session. */
 export class Conversation {
-  /** Its words since it last used a tool. */
+  /** The end of its words since it last used a tool. */
   said = '';
   hasOpened = false;
   stopReason?: string;
@@ -36,7 +38,8 @@ export class Conversation {
   }
 
   async hold(channel: Duplex): Promise<void> {
-    const input = Readable.toWeb(channel) as ReadableStream<Uint8Array>;
+    // By default Node queues thousands of chunks, which for a fast agent is gigabytes.
+    const input = Readable.toWeb(channel, { strategy: { highWaterMark: 1 } }) as ReadableStream<Uint8Array>;
     await acp
       .client({ name: 'dark-factory' })
       .onRequest('session/request_permission', ({ params }) => ({ outcome: permit(params.options) }))
@@ -72,7 +75,7 @@ export class Conversation {
     appendFileSync(this.call.log, `${JSON.stringify(update)}\n`);
     if (update.sessionUpdate === 'tool_call') this.said = '';
     if (update.sessionUpdate === 'agent_message_chunk' && update.content.type === 'text')
-      this.said += update.content.text;
+      this.said = (this.said + update.content.text).slice(-MOST_SAID);
     if (update.sessionUpdate === 'usage_update' && update.cost?.currency === 'USD' && update.cost.amount > 0)
       this.#meter({ usd: update.cost.amount });
   }

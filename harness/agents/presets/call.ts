@@ -1,6 +1,7 @@
+import type { Ending } from '../../system/process.ts';
 import type { PresetAgent } from '../agent.ts';
 import type { AgentCall, AgentResult, Trouble } from '../call.ts';
-import { type AgentEnding, accountOf, superviseAgent } from '../process/supervise.ts';
+import { accountOf, superviseAgent } from '../process/supervise.ts';
 import { type Left, siftAnswer } from '../trouble/answer-file.ts';
 import { causeOf, troubleFrom } from '../trouble/classify.ts';
 import { closingNotice } from '../trouble/closing-notice.ts';
@@ -32,9 +33,7 @@ export async function callPreset(agent: PresetAgent, call: AgentCall): Promise<A
     command: [preset.program, ...preset.subcommand, ...words, ...(agent.args ?? [])],
     env: call.env,
     input: call.prompt,
-    gather() {
-      for (const reading of readings()) if (reading) session.take(reading);
-    },
+    gather: () => session.take(readings()),
     whyStop: () => session.whyStop(),
   });
 
@@ -45,7 +44,7 @@ export async function callPreset(agent: PresetAgent, call: AgentCall): Promise<A
 
 function troubleOf(
   session: Session,
-  ending: AgentEnding,
+  ending: Ending,
   left: Left,
   account: string,
   loginAdvice: string,

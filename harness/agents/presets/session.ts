@@ -26,8 +26,21 @@ export class Session {
     readonly billed: boolean,
   ) {}
 
-  take(reading: Reading): void {
-    const { request, totals, model, working, said, retry, failure, resetAt, outOfBudget, notice, ended } = reading;
+  /** Meters once, however many readings came at a time. */
+  take(readings: Iterable<Reading | undefined>): void {
+    let hasCounts = false;
+    for (const reading of readings) {
+      if (!reading) continue;
+      this.#note(reading);
+      if (!reading.request && !reading.totals) continue;
+      this.#tally.add(reading);
+      hasCounts = true;
+    }
+    if (hasCounts) this.call.meter({ ...this.#tally.sum, model: this.#model, billed: this.billed });
+  }
+
+  #note(reading: Reading): void {
+    const { model, working, said, retry, failure, resetAt, outOfBudget, notice, ended } = reading;
     this.#model = model ?? this.#model;
     this.said = said ?? this.said;
     this.outOfBudget ||= Boolean(outOfBudget);
@@ -49,9 +62,6 @@ export class Session {
     if (ended === 'surely' && !this.#failure) this.#retries.answered();
     if (ended) this.#end = { at: Date.now(), isSure: ended === 'surely' };
     if (notice) this.call.notice(`${notice} See ${this.call.log}`);
-    if (!request && !totals) return;
-    this.#tally.add(reading);
-    this.call.meter({ ...this.#tally.sum, model: this.#model, billed: this.billed });
   }
 
   whyStop(): string | undefined {

@@ -1,25 +1,29 @@
 import { bytesAt, withLeftFile } from './left-file.ts';
 
 const NEWLINE = 10;
-const CHUNK_BYTES = 1 << 20;
+const CHUNK_BYTES = 1 << 16;
 /** An agent can make a file of any size at once. A longer line is dropped, and so is the start of a longer backlog. */
-const MOST_BYTES = 16 * CHUNK_BYTES;
+const MOST_BYTES = 1 << 24;
 
 /** Returns a function that yields the whole lines added to a file since it was last called. `path` has no link in it. */
 export function follow(path: string): () => Generator<string> {
-  let offset = 0;
-  let unfinished = Buffer.alloc(0);
+  const read = (from: number, to: number) => withLeftFile(path, (file) => bytesAt(file, from, to - from));
+  // An unfinished line stays on disk: only where it starts is remembered.
+  let lineStart = 0;
+  let searched = 0;
   return function* () {
     const size = withLeftFile(path, (_, stats) => stats.size) ?? 0;
-    offset = Math.max(offset, size - MOST_BYTES);
-    while (offset < size) {
-      const chunk = withLeftFile(path, (file) => bytesAt(file, offset, Math.min(size - offset, CHUNK_BYTES)));
+    if (size - searched > MOST_BYTES) lineStart = searched = size - MOST_BYTES;
+    while (searched < size) {
+      const from = searched;
+      const chunk = read(from, Math.min(size, from + CHUNK_BYTES));
       if (!chunk?.length) return;
-      offset += chunk.length;
-      const bytes = Buffer.concat([unfinished, chunk]);
-      const end = bytes.lastIndexOf(NEWLINE) + 1;
-      unfinished = bytes.subarray(bytes.length - end > MOST_BYTES ? bytes.length : end);
-      yield* bytes.toString('utf8', 0, end).split('\n').filter(Boolean);
+      searched += chunk.length;
+      if (!chunk.includes(NEWLINE)) continue;
+      const firstEnd = from + chunk.indexOf(NEWLINE);
+      const start = firstEnd - lineStart > MOST_BYTES ? firstEnd : lineStart;
+      lineStart = from + chunk.lastIndexOf(NEWLINE) + 1;
+      yield* read(start, lineStart)?.toString().split('\n').filter(Boolean) ?? [];
     }
   };
 }

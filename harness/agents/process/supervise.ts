@@ -14,13 +14,8 @@ export interface Launch extends Pick<ProcessRequest, 'command' | 'env' | 'input'
   whyStop(pulse: Pulse): string | undefined;
 }
 
-export interface AgentEnding extends Ending {
-  /** Whether it was stopped from here, and did not end by itself. */
-  stopped?: boolean;
-}
-
 /** The one driver of every agent that is a process. Nothing that the agent started outlives it. */
-export async function superviseAgent(agent: Common, call: AgentCall, launch: Launch): Promise<AgentEnding> {
+export async function superviseAgent(agent: Common, call: AgentCall, launch: Launch): Promise<Ending> {
   const { idle = DEFAULT_IDLE_MS } = agent;
   const { gather, whyStop, ...request } = launch;
   const { log, groups, confinement, workspace: cwd } = call;
@@ -53,7 +48,7 @@ export async function superviseAgent(agent: Common, call: AgentCall, launch: Lau
 }
 
 /** The shell's codes for a program that is missing or cannot be run. */
-export const couldNotRun = ({ exitCode, stopped, how }: AgentEnding): boolean =>
+export const couldNotRun = ({ exitCode, stopped, how }: Ending): boolean =>
   !stopped && (exitCode === 126 || exitCode === 127 || how.startsWith('could not start'));
 
 export const accountOf = (who: string, how: string, words: string): string =>

@@ -1,7 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import { remove } from '../../system/files.ts';
+import type { Ending } from '../../system/process.ts';
 import { bytesAt, withLeftFile } from '../process/left-file.ts';
-import { type AgentEnding, couldNotRun } from '../process/supervise.ts';
+import { couldNotRun } from '../process/supervise.ts';
 import { causeOf, type Failure } from './classify.ts';
 import { closingNotice, isOnlyNotice } from './closing-notice.ts';
 
@@ -24,7 +25,7 @@ export const isWritten = (out: string): boolean => withLeftFile(out, (_, { size 
  * Removes a file that is only a notice, which would pass for an artifact of free text.
  * `isModels` says that a model was metered and ended well, so that the words are its own.
  */
-export function siftAnswer(out: string, ending: AgentEnding, isModels: boolean): Left {
+export function siftAnswer(out: string, ending: Ending, isModels: boolean): Left {
   const text = textIn(out);
   if (!text) return { hasAnswer: false };
   if (isModels || text.startsWith('---')) return { hasAnswer: true };
