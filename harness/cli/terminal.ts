@@ -3,10 +3,13 @@ import { type Narration, narrate } from '../operations/narrate.ts';
 import type { Surface } from '../operations/operation.ts';
 import { activitiesOf, gateResultOf } from '../operations/progress.ts';
 import { EXIT, ExpectedError } from '../system/errors.ts';
-import { shellWord } from '../system/text.ts';
+import { asText, shellWord } from '../system/text.ts';
 import { LiveLine } from './live-line.ts';
 import { showStanding } from './show/standing.ts';
-import { asText, mark } from './style.ts';
+import { mark } from './style.ts';
+
+/** The controls that JSON.stringify leaves as they are, and a terminal obeys. */
+const RAW_IN_JSON = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g;
 
 /** The command line as a surface: reports go to stdout, and everything on the way to stderr. */
 export class Terminal {
@@ -67,7 +70,8 @@ export class Terminal {
   }
 
   printJson(report: unknown): void {
-    process.stdout.write(`${JSON.stringify(masked(report), null, 2)}\n`);
+    const escaped = (control: string) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`;
+    process.stdout.write(`${JSON.stringify(masked(report), null, 2).replace(RAW_IN_JSON, escaped)}\n`);
   }
 
   printError(text: string): void {

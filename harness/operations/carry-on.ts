@@ -4,7 +4,7 @@ import { Run } from '../engine/run.ts';
 import { lockFolder, type RunRecord } from '../engine/runs.ts';
 import { requireSandbox } from '../engine/sandbox/require.ts';
 import { ExpectedError } from '../system/errors.ts';
-import { lockHolder } from '../system/lock.ts';
+import { refusalBy } from '../system/lock.ts';
 import type { Caps } from '../workflow/events.ts';
 import { hasLanded, isOver, landedUnseen, openQuestions } from '../workflow/state.ts';
 import type { Operator, Surface } from './operation.ts';
@@ -15,10 +15,7 @@ import type { Waiting } from './waiting.ts';
 export async function withRun<T>(record: RunRecord, surface: Surface, use: (run: Run) => Promise<T>): Promise<T> {
   const run = await Run.open(record.line, record.folder, surface);
   if (run) return closing(run, use);
-  const holder = lockHolder(lockFolder(record.folder));
-  const who = holder ? `process ${holder.pid} on ${holder.host}` : 'another process';
-  const fix = 'Let it finish, or stop it with Ctrl-C or `dark-factory pause`.';
-  throw new ExpectedError(`Run ${record.state.start.run} is being driven by ${who}. ${fix}`);
+  throw new ExpectedError(`Run ${record.state.start.run} is being driven by ${refusalBy(lockFolder(record.folder))}`);
 }
 
 export async function closing<T>(run: Run, use: (run: Run) => Promise<T>): Promise<T> {

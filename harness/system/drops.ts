@@ -17,7 +17,10 @@ export interface Drop {
 export function unreadable(path: string): string | undefined {
   const stats = lstatSync(path, { throwIfNoEntry: false });
   if (!stats) return 'it does not exist';
-  if (!stats.isFile()) return 'it is not a regular file';
+  if (!stats.isFile()) {
+    const kind = stats.isSymbolicLink() ? 'a symbolic link' : stats.isDirectory() ? 'a folder' : 'a pipe or device';
+    return `it is ${kind}, not a regular file. Write the text itself there`;
+  }
   if (stats.size > MAX_DOCUMENT_BYTES) return `it has ${stats.size} bytes, and the limit is 1 MiB`;
   const bytes = readFileSync(path);
   return isUtf8(bytes) && !bytes.includes(0) ? undefined : 'it is not UTF-8 text. Save it as UTF-8';

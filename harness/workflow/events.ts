@@ -182,7 +182,7 @@ export interface Item {
   task: Hash;
 }
 
-export type ParkCause = 'attempts' | 'money' | 'tokens' | 'agent-time' | 'time' | 'paused' | 'fault';
+export type ParkCause = 'attempts' | 'money' | 'tokens' | 'agent-time' | 'time' | 'paused' | 'fault' | 'disk';
 
 export interface RunStarted {
   type: 'run.started';

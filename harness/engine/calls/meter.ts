@@ -52,6 +52,11 @@ export class Meter {
     return !this.#reached;
   };
 
+  async totals(): Promise<Usage> {
+    await this.#queue;
+    return this.#soFar();
+  }
+
   async close(trouble?: string): Promise<void> {
     const { run, frame } = this.turn;
     clearInterval(this.#timer);

@@ -8,6 +8,7 @@ import { lintWorkflow } from '../../workflow/lint.ts';
 import { suggest } from '../../workflow/nearest.ts';
 import { type Rules, stepPart } from '../../workflow/receipts.ts';
 import { type Files, namesIn } from '../../workflow/resolve.ts';
+import { spelled } from '../../workflow/spelling.ts';
 import { castOf } from './cast.ts';
 import { type LineConfig, readConfig } from './config.ts';
 import { refusalOf, type Sources } from './files.ts';
@@ -26,7 +27,8 @@ export function requireConfig({ files, paths }: Partial<Sources> & { files: File
   return config;
 }
 
-export function requireFlow({ files, paths }: Partial<Sources> & { files: Files }, name: string): Flow {
+export function requireFlow({ files, paths }: Partial<Sources> & { files: Files }, typed: string): Flow {
+  const name = spelled(typed, namesIn(files, workflowFile));
   if (!(workflowFile(name) in files)) {
     throw new UsageError(`There is no workflow "${name}". ${suggest(name, namesIn(files, workflowFile))}`);
   }

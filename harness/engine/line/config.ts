@@ -1,9 +1,9 @@
 import { isAbsolute, normalize } from 'node:path';
 import * as z from 'zod';
 import { agentSchema } from '../../agents/schema.ts';
-import { suggest } from '../../workflow/nearest.ts';
 import { count, duration, name, numeral, oneOrMore, orEmpty, strict } from '../../workflow/schema.ts';
 import { readYaml } from '../../workflow/yaml-source.ts';
+import { resolveNames } from './config-names.ts';
 import { LINE_FILE } from './folders.ts';
 import { sandboxSchema } from './sandbox-settings.ts';
 
@@ -54,23 +54,6 @@ export type LineConfig = z.output<typeof lineSchema>;
 
 export function readConfig(source: string, knownPersonas: string[]) {
   const { value, problems, locate } = readYaml(LINE_FILE, source, lineSchema);
-  const agents = Object.keys(value?.agents ?? {});
-  const requireAgents = (names: string[], path: string[]) => {
-    for (const unknown of names.filter((one) => !agents.includes(one)))
-      problems.push(locate(path, `There is no agent "${unknown}". ${suggest(unknown, agents)}`));
-  };
-  for (const [persona, rungs] of Object.entries(value?.personas ?? {})) {
-    if (!knownPersonas.includes(persona)) {
-      const message = `There is no persona "${persona}". ${suggest(persona, knownPersonas)}`;
-      problems.push(locate(['personas', persona], message, 'key'));
-    }
-    requireAgents(rungs, ['personas', persona]);
-  }
-  for (const [agent, { fallback = [] }] of Object.entries(value?.agents ?? {})) {
-    const path = ['agents', agent, 'fallback'];
-    if (fallback.includes(agent))
-      problems.push(locate(path, `"${agent}" cannot stand in for itself. Name another agent.`));
-    requireAgents(fallback, path);
-  }
+  if (value) problems.push(...resolveNames(value, knownPersonas, locate));
   return { config: problems.length > 0 ? undefined : value, problems, locate };
 }

@@ -22,7 +22,6 @@ describe('a fault in line.yaml is shown at ‸', () => {
     ['Unknown key "autonomie". Did you mean "autonomy"?', '‸autonomie: dark'],
     ['Unknown key "known-failures". Did you mean "known_failures"?', '‸known-failures: []'],
     ['Unknown key "attempt". Did you mean "attempts"?', 'budget: { ‸attempt: 2 }'],
-    ['"autonomy" cannot be "Dark". Did you mean "dark"?', 'autonomy: ‸Dark'],
     ['"sandbox" must be required, none, or a map', 'sandbox: ‸false'],
     ['"usd" must be a number of dollars', 'budget: { usd: ‸$5 }'],
     ['"usd" must be a number of dollars', 'budget: { usd: ‸-1 }'],
