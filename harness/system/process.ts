@@ -8,7 +8,7 @@ import { codeOf } from './errors.ts';
 import { readTail } from './files.ts';
 import { finishLog, isOverlong, OVERLONG, openLog } from './log-file.ts';
 import { mask } from './mask.ts';
-import { killGroup, noteGroup, noteTreeEnded } from './process-group.ts';
+import { killGroup, noteGroup, noteTree, noteTreeEnded } from './process-group.ts';
 import { MARK_VARIABLE, ProcessTree, signalDescendants } from './process-tree.ts';
 import { type Confinement, MECHANISM } from './sandbox/confinement.ts';
 import { coveringInherited } from './sandbox/descriptors.ts';
@@ -70,8 +70,12 @@ async function runOnce(request: ProcessRequest): Promise<Ending> {
   const { log, serve, signal, groups, confinement } = request;
   signal.throwIfAborted();
   const hasNamespace = confinement !== undefined && MECHANISM === 'bubblewrap';
-  const tree = !hasNamespace && (request.wholeTree || confinement) ? new ProcessTree(randomUUID()) : undefined;
-  const { child, ended } = start(request, hasNamespace, tree);
+  // A command of the tool loop stays in the tree of the agent that runs it.
+  const inherited = request.wholeTree || confinement ? undefined : request.env[MARK_VARIABLE];
+  const mark = randomUUID();
+  const tree = !hasNamespace && (request.wholeTree || confinement) ? new ProcessTree(mark) : undefined;
+  if (groups) noteTree(groups, mark);
+  const { child, ended } = start(request, hasNamespace, inherited ?? mark);
 
   let following: Promise<number | undefined> | undefined;
   if (child?.pid) {
@@ -85,6 +89,7 @@ async function runOnce(request: ProcessRequest): Promise<Ending> {
       child.once('exit', () => channel.destroy());
     }
   }
+  if (groups) void ended.then(() => noteTreeEnded(groups, mark));
   const exitCode = await following;
   // bwrap takes a while longer to exit, and has no more to say.
   const outer = exitCode === undefined ? await ended : { exitCode };
@@ -98,10 +103,10 @@ async function runOnce(request: ProcessRequest): Promise<Ending> {
   return { exitCode: fate.exitCode, how: describeEnding(fate), output };
 }
 
-function start(request: ProcessRequest, hasNamespace: boolean, tree?: ProcessTree) {
+function start(request: ProcessRequest, hasNamespace: boolean, mark: string) {
   const { command, cwd, input, log, serve, confinement } = request;
   const [program, ...args] = confinement ? confine(command, cwd, confinement) : command;
-  const env = tree ? { ...request.env, [MARK_VARIABLE]: tree.mark } : request.env;
+  const env = { ...request.env, [MARK_VARIABLE]: mark };
   const stdin = input ? openSync(input, 'r') : 'ignore';
   const output = openLog(log);
   const own: (number | IOType)[] = [stdin, output, output, serve ? 'pipe' : 'ignore'];
@@ -134,7 +139,7 @@ function supervise(
   tree: ProcessTree | undefined,
   hasNamespace: boolean,
 ): void {
-  if (groups) noteGroup(groups, pid, tree?.mark);
+  if (groups) noteGroup(groups, pid);
   let force: NodeJS.Timeout | undefined;
   const stop = () => {
     if (force) return;
@@ -150,7 +155,6 @@ function supervise(
     signal.removeEventListener('abort', stop);
     clearTimeout(force);
     tree?.end();
-    if (tree && groups) noteTreeEnded(groups, tree.mark);
     killGroup(pid, 'SIGKILL');
   });
 }

@@ -109,9 +109,9 @@ describe('endOrphans', () => {
     const running = run('sleep 600 & echo $! >pid; wait', { groups });
     const grandchild = await pid();
     endOrphans(groups);
+    expect(fs.existsSync(groups)).toBe(false);
     expect((await running).how).toBe('was ended by SIGKILL');
     expect(await ended(grandchild)).toBe(true);
-    expect(fs.existsSync(groups)).toBe(false);
   });
 
   test('spares a later process that has a noted pid', async () => {

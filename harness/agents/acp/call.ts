@@ -37,10 +37,10 @@ export async function callAcp(agent: AcpAgent, call: AgentCall): Promise<AgentRe
           overAt = Date.now();
         });
     },
-    whyStop() {
+    whyStop(pulse) {
       if (conversation.stopReason || failure) return 'its turn was over';
       if (Date.now() - overAt > EXIT_MS) return 'it closed its output';
-      return !conversation.hasOpened && Date.now() - started > OPENING_MS ? 'it opened no session' : undefined;
+      return !conversation.hasOpened && pulse.hasWaited(started, OPENING_MS) ? 'it opened no session' : undefined;
     },
   });
   await held;

@@ -34,7 +34,7 @@ export async function callPreset(agent: PresetAgent, call: AgentCall): Promise<A
     env: call.env,
     input: call.prompt,
     gather: () => session.take(readings()),
-    whyStop: () => session.whyStop(),
+    whyStop: (pulse) => session.whyStop(pulse),
   });
 
   const account = accountOf(preset.title, ending.how, session.failure?.text || session.said || ending.output);

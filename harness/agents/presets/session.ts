@@ -1,4 +1,5 @@
 import type { AgentCall } from '../call.ts';
+import type { Pulse } from '../process/pulse.ts';
 import { isWritten } from '../trouble/answer-file.ts';
 import { causeOf, type Failure } from '../trouble/classify.ts';
 import type { Reading } from './preset.ts';
@@ -64,10 +65,10 @@ export class Session {
     if (notice) this.call.notice(`${notice} See ${this.call.log}`);
   }
 
-  whyStop(): string | undefined {
+  whyStop(pulse: Pulse): string | undefined {
     if (!this.#end) return this.#retries.areHopeless ? 'its requests keep failing' : undefined;
     const grace = this.#end.isSure || isWritten(this.call.out) ? AFTER_RESULT_MS : AFTER_LIKELY_RESULT_MS;
-    return Date.now() - this.#end.at > grace ? 'it did not exit after its result' : undefined;
+    return pulse.hasWaited(this.#end.at, grace) ? 'it did not exit after its result' : undefined;
   }
 
   get hasEnded(): boolean {

@@ -3,23 +3,36 @@ import { lstatSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { AgentCall } from '../call.ts';
 
+/** It is taken several times a second, so a longer gap means that the machine slept. */
+const LONGEST_GAP_MS = 5000;
+
 /** Tells how long an agent has shown no sign of life. */
 export class Pulse {
   #last = Date.now();
   #logged = 0;
   #lastWork = Date.now();
+  #taken = Date.now();
+  #woke = 0;
 
   constructor(readonly call: AgentCall) {}
 
   take(): void {
+    const now = Date.now();
+    if (now - this.#taken > LONGEST_GAP_MS) this.#woke = now;
+    this.#taken = now;
     const size = lstatSync(this.call.log, { throwIfNoEntry: false })?.size ?? 0;
     if (size !== this.#logged) this.#last = Date.now();
     this.#logged = size;
   }
 
+  /** Whether `ms` have gone by since `time`. A wait starts again when the machine wakes. */
+  hasWaited(time: number, ms: number): boolean {
+    return Date.now() - Math.max(time, this.#woke) >= ms;
+  }
+
   /** Many agents print nothing until they are done, so a changed file counts too. That search is made only when it decides. */
   stillFor(ms: number): boolean {
-    if (Date.now() - this.#last < ms) return false;
+    if (!this.hasWaited(this.#last, ms)) return false;
     const { scratch, workspace, out } = this.call;
     const changed = this.#changeWithin(ms, [workspace, scratch, dirname(out)]);
     this.#last = changed ?? this.#last;
@@ -28,7 +41,7 @@ export class Pulse {
 
   /** Whether its answer and its workspace have stayed as they are, whatever it has printed. */
   settledFor(ms: number): boolean {
-    if (Date.now() - this.#lastWork < ms) return false;
+    if (!this.hasWaited(this.#lastWork, ms)) return false;
     const changed = this.#changeWithin(ms, [this.call.out, this.call.workspace]);
     this.#lastWork = changed ?? this.#lastWork;
     return changed === undefined;

@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { type Ending, outputIn, type ProcessRequest, runProcess } from '../../system/process.ts';
 import type { AgentCall } from '../call.ts';
 import type { Common } from '../settings.ts';
+import { markingExit } from './exit-mark.ts';
 import { Pulse } from './pulse.ts';
 
 const POLL_MS = 200;
@@ -37,7 +38,8 @@ export async function superviseAgent(agent: Common, call: AgentCall, launch: Lau
   }, POLL_MS);
   try {
     const signal = AbortSignal.any([call.signal, stop.signal]);
-    return await runProcess({ ...request, cwd, log, groups, signal, confinement, wholeTree: true });
+    const command = request.serve ? request.command : markingExit(request.command, call.out);
+    return await runProcess({ ...request, command, cwd, log, groups, signal, confinement, wholeTree: true });
   } catch (error) {
     if (!why || error !== stop.signal.reason) throw error;
     return { how: `was stopped, as ${why}`, output: outputIn(log), stopped: true };
