@@ -1,116 +1,95 @@
 import { ExpectedError } from '../system/errors.ts';
-import { tryGit } from '../system/git.ts';
-import { mask } from '../system/mask.ts';
-import {
-  checkoutOf,
-  commitTree,
-  findBranch,
-  isAncestor,
-  isBeingRebased,
-  mergeCommits,
-  moveBranch,
-} from '../system/repository.ts';
-import type { Guarantee } from '../workflow/events.ts';
-import type { Rules } from '../workflow/receipts.ts';
+import { git } from '../system/git.ts';
+import { findBranch, isAncestor, isBeingRebased, releaseCommit } from '../system/repository.ts';
+import { shellWord } from '../system/text.ts';
 import { syncBranch } from './branch.ts';
-import { prepare } from './checkouts/prepare.ts';
-import { renderEvidence } from './evidence.ts';
-import { attestLanded, attestMerge } from './proof/attest.ts';
+import { fastForward } from './delivery/fast-forward.ts';
+import { inTurn } from './delivery/in-turn.ts';
+import { type Delivery, mergeName, signedMerge, verifiedMerge } from './delivery/verified-merge.ts';
+import { attestLanded } from './proof/attest.ts';
 import { pushCommand, remoteOf } from './proof/remote-notes.ts';
 import { recheckRun } from './recheck.ts';
 import type { Run } from './run.ts';
-import { runVerification } from './verification.ts';
+
+const MOST_ROUNDS = 5;
 
 /** Merges a finished run into its base. Nothing else moves one of the operator's branches. */
 export async function deliverRun(run: Run): Promise<void> {
-  const { state, repository } = run;
-  const { base } = state.start;
   await syncBranch(run);
   run.ledger.flush();
   const { problems } = await recheckRun(run.folder);
   if (problems.length > 0) throw new ExpectedError(`The run does not verify:\n${problems.join('\n')}`);
   await attestLanded(run);
+  await inTurn(run, () => mergeIntoBase(run));
+  run.observer.notice(
+    `The commits' proof is in git notes, which a plain push leaves behind: ${await pushCommandFor(run)}`,
+  );
+}
 
-  const tip = (await findBranch(repository, base.branch))?.commit;
-  if (!tip)
-    throw new ExpectedError(
-      `The base branch ${base.branch} is gone. Create it again, or merge ${state.start.branch} by hand.`,
-    );
-  if (!(await isAncestor(repository, state.trunk.commit, tip))) await mergeInto(run, tip);
-  else if (state.delivered) return tellOfNotes(run);
-  else run.append({ type: 'run.delivered', commit: tip });
-  (await import('./task-file.ts')).tickOperatorsList(run);
-  await tellOfNotes(run);
+/** Records a finished run's delivery if its base holds it already, as after a crash. It merges nothing. */
+export async function reconcileDelivery(run: Run): Promise<void> {
+  const tip = await baseTip(run);
+  if (tip) await settleIfMerged(run, tip);
 }
 
 /** The command that publishes the base with its proof. */
 export const pushCommandFor = async ({ repository, state }: Run) =>
   pushCommand(await remoteOf(repository), state.start.base.branch);
 
-async function tellOfNotes(run: Run): Promise<void> {
-  run.observer.notice(
-    `The commits' proof is in git notes, which a plain push leaves behind: ${await pushCommandFor(run)}`,
+const baseTip = async ({ repository, state }: Run) => (await findBranch(repository, state.start.base.branch))?.commit;
+
+async function mergeIntoBase(run: Run): Promise<void> {
+  const { repository, state } = run;
+  const { base, branch } = state.start;
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const tip = await baseTip(run);
+    if (!tip) {
+      const fix = `Make it again with \`git branch ${shellWord(base.branch)} COMMIT\` and deliver again`;
+      throw new ExpectedError(
+        `The base branch ${base.branch} is gone. ${fix}, or run \`git merge ${branch}\` yourself.`,
+      );
+    }
+    if (await settleIfMerged(run, tip)) return;
+    await requireMergeable(run, tip);
+    const isBehind = await isAncestor(repository, tip, state.trunk.commit);
+    const delivery = isBehind ? { commit: state.trunk.commit } : await verifiedMerge(run, tip);
+    run.signal.throwIfAborted();
+    if (await fastForward(run, tip, delivery.commit)) return record(run, delivery);
+  }
+  throw new ExpectedError(
+    `${base.branch} moved during each of ${MOST_ROUNDS} checks, so nothing was merged. Deliver again when it is quiet.`,
   );
 }
 
-async function mergeInto(run: Run, tip: string): Promise<void> {
-  const { repository, state } = run;
+async function requireMergeable({ repository, state }: Run, tip: string): Promise<void> {
   const { base, branch } = state.start;
   if (isBeingRebased(repository, base.branch)) {
     throw new ExpectedError(`${base.branch} is in the middle of a rebase. Finish or abort that, then deliver again.`);
   }
-  if (!(await isAncestor(repository, base.commit, tip))) {
+  if (tip !== base.commit && !(await isAncestor(repository, base.commit, tip))) {
     const cause = `${base.branch} was rewritten after the run began, and merging would bring back what was removed from it.`;
     throw new ExpectedError(
       `${cause} To take only the run's commits:\n  git cherry-pick ${base.commit.slice(0, 12)}..${branch}`,
     );
   }
-  const isBehind = await isAncestor(repository, tip, state.trunk.commit);
-  const merged = isBehind ? { commit: state.trunk.commit } : await mergeAndVerify(run, tip);
-
-  const folder = await checkoutOf(repository, base.branch);
-  if (folder) {
-    const options = ['--ff-only', '--no-overwrite-ignore', '--no-autostash', '--quiet'];
-    const { ok, stderr } = await tryGit(folder, ['merge', ...options, merged.commit]);
-    if (!ok) throw new ExpectedError(`Nothing was merged. Deal with this in ${folder}, then deliver again:\n${stderr}`);
-  } else await moveBranch(repository, base.branch, tip, merged.commit);
-  run.append({ type: 'run.delivered', ...merged });
 }
 
-/** The base has moved, so the merged tree is one that no gate has seen. */
-async function mergeAndVerify(run: Run, tip: string) {
+/** Whether `tip` holds the run. If so, the ledger is told which commit brought it in. */
+async function settleIfMerged(run: Run, tip: string): Promise<boolean> {
   const { repository, state } = run;
-  const { base, branch } = state.start;
-  const byHand = `Nothing was merged. To settle it yourself, run \`git merge ${branch}\` on ${base.branch}.`;
-  const { tree, conflicts } = await mergeCommits(repository, tip, state.trunk.commit);
-  if (conflicts.length > 0) {
-    throw new ExpectedError(
-      `${base.branch} has moved, and conflicts with the run in ${conflicts.join(', ')}. ${byHand}`,
-    );
-  }
-  const message = `Merge ${branch}\n\n${mask(state.start.title)}`;
-  const parents = [tip, state.trunk.commit];
-  const commit = await commitTree(repository, { tree, parents, message, asOperator: true });
-  run.observer.notice(`${base.branch} has moved since the run began, so the merged code is being verified.`);
-  const site = run.siteFor(state.root, run.signal);
-  const verified = await run.pool.lend(site, 'judge', async (checkout) =>
-    runVerification(site, checkout, await prepare(site, checkout, commit)),
-  );
-  const evidence = renderEvidence(tree, verified);
-  if (!verified.ok)
-    throw new ExpectedError(`Merged with ${base.branch} as it is now, the run fails. ${byHand}\n\n${evidence}`);
-  // Only the line's commands ran on it. Each task met the base's judge before it landed.
-  const missing: Guarantee[] = ['every-test', 'control'];
-  const { sandbox = { confinement: 'none' } }: Rules = run.bundle;
-  const merge = {
-    commit,
-    tree,
-    parents,
-    tests: verified.tests,
-    missing,
-    evidence: run.blobs.put(evidence),
-    ...sandbox,
-  };
-  await attestMerge(run, merge);
-  return { commit, evidence: merge.evidence, merge };
+  const { commit } = state.trunk;
+  if (!(await isAncestor(repository, commit, tip))) return false;
+  if (state.delivered) return true;
+  const later = await git(repository.root, ['rev-list', '--parents', '--ancestry-path', `${commit}..${tip}`]);
+  const rows = later.split('\n').map((row) => row.split(' '));
+  const merge = rows.findLast(([, , second]) => second === commit)?.[0];
+  await record(run, (merge && (await signedMerge(run, merge))) || { commit: merge ?? commit });
+  return true;
+}
+
+async function record(run: Run, delivery: Delivery): Promise<void> {
+  run.append({ type: 'run.delivered', ...delivery });
+  run.ledger.flush();
+  (await import('./task-file.ts')).tickOperatorsList(run);
+  if (delivery.merge) await releaseCommit(run.repository, mergeName(run));
 }

@@ -8,7 +8,12 @@ export interface Repository {
   root: string;
   /** The folder that holds its objects and refs. */
   gitDir: string;
+  /** The project's folder, such as packages/api, unless that is the top. */
+  project?: string;
 }
+
+/** The project's folder in a working tree whose top is `top`. By default that is the operator's. */
+export const projectIn = ({ root, project = '' }: Repository, top = root): string => join(top, project);
 
 export interface Revision {
   commit: string;
@@ -45,11 +50,16 @@ export async function currentBranch({ root }: Repository): Promise<string | unde
   return ok ? stdout.replace('refs/heads/', '') : undefined;
 }
 
-/** The working tree that has `branch` checked out, if any. */
-export async function checkoutOf({ root }: Repository, branch: string): Promise<string | undefined> {
+/** The working trees that have `branch` checked out. One whose folder was deleted has nothing checked out. */
+export async function checkoutsOf({ root }: Repository, branch: string): Promise<string[]> {
   const trees = (await git(root, ['worktree', 'list', '--porcelain', '-z'])).split('\0\0').map(records);
-  return trees.find((fields) => fields.includes(`branch refs/heads/${branch}`))?.[0]?.replace('worktree ', '');
+  return trees
+    .filter((fields) => fields.includes(`branch refs/heads/${branch}`))
+    .filter((fields) => !fields.some((field) => field.startsWith('prunable')))
+    .map(([first = '']) => first.replace('worktree ', ''));
 }
+
+export const checkoutOf = async (repository: Repository, branch: string) => (await checkoutsOf(repository, branch))[0];
 
 /** During a rebase, no working tree shows the branch as checked out. */
 export function isBeingRebased({ gitDir }: Repository, branch: string): boolean {
@@ -63,6 +73,18 @@ export function isBeingRebased({ gitDir }: Repository, branch: string): boolean 
 export async function moveBranch({ root }: Repository, branch: string, from: string, to: string): Promise<void> {
   await git(root, ['update-ref', '-m', 'dark-factory', `refs/heads/${branch}`, to, from]);
 }
+
+/** Keeps a commit that no branch holds from git's garbage collection. `name` starts with its run's id. */
+export async function keepCommit({ root }: Repository, name: string, commit: string): Promise<void> {
+  await git(root, ['update-ref', keptRef(name), commit]);
+}
+
+/** A ref that stays behind does no harm, so a lock of the operator's does not make this fail. */
+export async function releaseCommit({ root }: Repository, name: string): Promise<void> {
+  await tryGit(root, ['update-ref', '-d', keptRef(name)]);
+}
+
+export const keptRef = (name: string): string => `refs/dark-factory/${name}`;
 
 export async function isAncestor({ root }: Repository, ancestor: string, commit: string): Promise<boolean> {
   return (await tryGit(root, ['merge-base', '--is-ancestor', ancestor, commit])).ok;
@@ -84,10 +106,11 @@ interface NewCommit {
 }
 
 export async function commitTree({ root }: Repository, { tree, parents, message, asOperator }: NewCommit) {
-  const identified =
-    asOperator && (await tryGit(root, ['-c', 'user.useConfigOnly=true', 'var', 'GIT_AUTHOR_IDENT'])).ok;
   const args = ['commit-tree', tree, ...parents.flatMap((parent) => ['-p', parent])];
-  return git(root, args, { input: `${message.trim()}\n`, env: identified ? {} : ENGINE_IDENTITY });
+  const input = `${message.trim()}\n`;
+  const theirs = asOperator ? await tryGit(root, ['-c', 'user.useConfigOnly=true', ...args], { input }) : undefined;
+  if (theirs?.ok) return theirs.stdout;
+  return git(root, args, { input, env: ENGINE_IDENTITY });
 }
 
 /** Merges two commits with no working tree. Conflicted files hold markers in the resulting tree. */

@@ -2,12 +2,15 @@ import { remove } from './files.ts';
 import { git } from './git.ts';
 import type { Repository } from './repository.ts';
 
-/** What is to stand at `path`. The mode 000000 removes it. */
+/** What is to stand at `path`. The mode ABSENT removes it. */
 export interface TreeEntry {
   path: string;
   mode: string;
   object: string;
 }
+
+export const ABSENT = '000000';
+export const SUBMODULE = '160000';
 
 export const storeText = ({ root }: Repository, input: string) =>
   git(root, ['hash-object', '-w', '--stdin'], { input });
@@ -18,6 +21,7 @@ export async function treeWith({ root }: Repository, tree: string, entries: Tree
   const inIndex = (args: string[], input?: string) =>
     git(root, ['-c', 'core.splitIndex=false', ...args], { env: { GIT_INDEX_FILE: index }, input });
   try {
+    remove(`${index}.lock`);
     await inIndex(['read-tree', tree]);
     const records = entries.map(({ mode, object, path }) => `${mode} ${object}\t${path}\0`);
     await inIndex(['update-index', '-z', '--index-info'], records.join(''));

@@ -4,7 +4,6 @@ import { runFolder, runNumbers } from '../../engine/runs.ts';
 import { requireSandbox, UNCONFINED } from '../../engine/sandbox/require.ts';
 import { Blobs } from '../../ledger/blobs.ts';
 import { LEDGER_FORMAT } from '../../ledger/read.ts';
-import { UsageError } from '../../system/errors.ts';
 import { remove } from '../../system/files.ts';
 import { git } from '../../system/git.ts';
 import { findBranch, moveBranch } from '../../system/repository.ts';
@@ -17,8 +16,8 @@ import type { Plan } from './plan.ts';
 export async function beginRun(plan: Plan, observer: Observer): Promise<Run> {
   const { line, bundle } = plan;
   await requireSandbox({ line, config: bundle.config });
-  const { folder, id } = await claimRun(plan);
-  const run = await openLedger(plan, folder, id, observer);
+  const { folder, id, branch } = await claimRun(plan);
+  const run = await openLedger(plan, folder, id, observer, branch);
   if (bundle.config.sandbox === 'none') observer.notice(UNCONFINED);
   if (stepsWithin(plan.bundle.flow).some(({ kind }) => kind === 'persona')) {
     if (await git(plan.repository.root, ['--no-optional-locks', 'status', '--porcelain', '--untracked-files=no'])) {
@@ -28,14 +27,14 @@ export async function beginRun(plan: Plan, observer: Observer): Promise<Run> {
   return run;
 }
 
-export function openLedger(plan: Plan, folder: string, id: string, observer: Observer): Promise<Run> {
+export function openLedger(plan: Plan, folder: string, id: string, observer: Observer, branch = `factory/${id}`) {
   const { line, bundle, inputs, title, repository, base, candidate, jobs, taskFile, onlyTask, drop } = plan;
   const blobs = new Blobs(folder);
   const start = {
     type: 'run.started',
     format: LEDGER_FORMAT,
     run: id,
-    branch: `factory/${id}`,
+    branch,
     title,
     repository,
     base,
@@ -54,22 +53,22 @@ export function openLedger(plan: Plan, folder: string, id: string, observer: Obs
 
 /** The next number for which both a folder and a branch can be newly made. */
 async function claimRun({ line, repository, base, title }: Plan) {
+  let prefix = 'factory';
   for (let number = (runNumbers(line)[0] ?? 0) + 1; ; number++) {
     const folder = runFolder(line, number);
     mkdirSync(line.runs, { recursive: true, mode: 0o700 });
     if (!mkdirSync(folder, { recursive: true })) continue;
     const id = `${number}-${slug(title) || 'run'}`;
+    const branch = `${prefix}/${id}`;
     try {
-      await moveBranch(repository, `factory/${id}`, '', base.commit);
-      return { folder, id };
+      await moveBranch(repository, branch, '', base.commit);
+      return { folder, id, branch };
     } catch (error) {
       remove(folder);
-      if (await findBranch(repository, 'factory')) {
-        throw new UsageError(
-          'Git cannot make branches under factory/ while one is called "factory". Rename it: git branch -m factory NAME',
-        );
-      }
-      if (!(await findBranch(repository, `factory/${id}`))) throw error;
+      // Git cannot make branches under factory/ while one is called "factory".
+      if (prefix === 'factory' && (await findBranch(repository, prefix)))
+        [prefix, number] = ['factory-run', number - 1];
+      else if (!(await findBranch(repository, branch))) throw error;
     }
   }
 }
