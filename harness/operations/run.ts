@@ -1,4 +1,5 @@
 import { findLine } from '../engine/line/folders.ts';
+import { tellOfMove } from '../engine/line/other-lines.ts';
 import { carryOn, closing } from './carry-on.ts';
 import { count, flag, inLine, operation, optionalText } from './operation.ts';
 import { beginRun } from './start/begin.ts';
@@ -18,7 +19,9 @@ const shape = {
 };
 
 export default operation(shape, async (input, surface) => {
-  const plan = await planRun(findLine(surface.cwd, input.line), input, surface.cwd);
+  const line = findLine(surface.cwd, input.line);
+  tellOfMove(line, surface);
+  const plan = await planRun(line, input, surface.cwd);
   if (input.dryRun) return (await import('./start/dry-run.ts')).describePlan(plan);
   return closing(await beginRun(plan, surface), (run) => carryOn(run, surface, input.wait));
 });

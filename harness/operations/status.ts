@@ -1,4 +1,5 @@
 import { findLine } from '../engine/line/folders.ts';
+import { tellOfMove } from '../engine/line/other-lines.ts';
 import { latestRun, readRun, startedRuns } from '../engine/runs.ts';
 import { messageOf } from '../system/errors.ts';
 import { flag, ofRun, operation } from './operation.ts';
@@ -15,8 +16,8 @@ export default operation({ ...ofRun, all: flag }, (input, surface) => {
       return [];
     }
   };
+  if (!input.all && (input.run || latestRun(line))) return standingOf(targetRun(input, surface));
+  tellOfMove(line, surface);
   if (input.all) return { runs: startedRuns(line).flatMap(readable) };
-  if (!input.run && !latestRun(line))
-    return { run: null, state: null, step: null, branch: null, reason: null, tasks: [] };
-  return standingOf(targetRun(input, surface));
+  return { run: null, state: null, step: null, branch: null, reason: null, tasks: [] };
 });

@@ -1,12 +1,14 @@
 import { findLine } from '../engine/line/folders.ts';
+import { tellOfMove } from '../engine/line/other-lines.ts';
 import { findRun, type RunRecord, readRun } from '../engine/runs.ts';
 import { UsageError } from '../system/errors.ts';
 import { activeFrames, type Frame, type RunState } from '../workflow/state.ts';
 import type { Surface } from './operation.ts';
 
 /** The run that a verb's input names, or the latest. */
-export function targetRun({ line: named, run }: { line?: string; run?: string }, { cwd }: Surface): RunRecord {
-  const line = findLine(cwd, named);
+export function targetRun({ line: named, run }: { line?: string; run?: string }, surface: Surface): RunRecord {
+  const line = findLine(surface.cwd, named);
+  tellOfMove(line, surface);
   const record = readRun(line, findRun(line, run));
   const { run: id, branch } = record.state.start;
   if (run && !/^\d+$/.test(run) && !id.startsWith(run) && run !== branch) {

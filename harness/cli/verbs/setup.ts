@@ -1,6 +1,7 @@
 import { EXIT } from '../../system/errors.ts';
 import { shellWord } from '../../system/text.ts';
 import { showCheck, showRecheck } from '../show/checks.ts';
+import { showCleaning } from '../show/clean.ts';
 import { showNext, showTasks } from '../show/standing.ts';
 import { columns, paragraphs } from '../style.ts';
 import { exitByOk, verb } from '../verb.ts';
@@ -60,6 +61,18 @@ export const SETUP_VERBS = [
     example: 'check --json',
     load: () => import('../../operations/check.ts'),
     show: showCheck,
+    exit: exitByOk,
+  }),
+  verb({
+    usage: 'clean',
+    summary: 'Show what the line holds on disk, and free all but unmerged work and records',
+    example: 'clean --dry-run',
+    options: {
+      '--dry-run': 'only show what would be freed',
+      '--discard <run>': "also remove this finished run's unmerged work and logs, for good",
+    },
+    load: () => import('../../operations/clean.ts'),
+    show: showCleaning,
     exit: exitByOk,
   }),
   verb({

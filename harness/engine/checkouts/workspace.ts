@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Checkout } from '../../system/checkout.ts';
 import { ExpectedError } from '../../system/errors.ts';
-import { remove } from '../../system/files.ts';
 import { git } from '../../system/git.ts';
 import { commitTree } from '../../system/repository.ts';
 import type { Candidate } from '../../workflow/events.ts';
@@ -11,13 +10,17 @@ import type { Site } from '../line/site.ts';
 import type { Run } from '../run.ts';
 import { workspaceName } from '../view-paths.ts';
 import { prepare } from './prepare.ts';
+import { waitForShared } from './shared-use.ts';
 
-export const workspaceHome = (run: Run, name: string) => join(run.line.workspaces, run.id, name);
+export type Owner = Pick<Run, 'line' | 'state'>;
 
-const workspaceOf = (run: Run, scope: Scope) => new Checkout(run.repository, workspaceHome(run, workspaceName(scope)));
+export const workspaceHome = ({ line, state }: Owner, name: string) => join(line.workspaces, state.start.run, name);
+
+export const workspaceOf = (owner: Owner, scope: Scope) =>
+  new Checkout(owner.state.start.repository, workspaceHome(owner, workspaceName(scope)));
 
 // Keeps unlanded snapshots from git's garbage collection.
-const refOf = (run: Run, scope: Scope) => `refs/dark-factory/${run.id}/${workspaceName(scope)}`;
+export const refOf = ({ state }: Owner, scope: Scope) => `refs/dark-factory/${state.start.run}/${workspaceName(scope)}`;
 
 const isCurrent = (workspace: Checkout, scope: Scope) =>
   workspace.notes.origin === scope.origin && existsSync(workspace.folder);
@@ -32,6 +35,7 @@ export async function prepareForWorker(site: Site, checkout: Checkout, { commit,
 
 /** The builder's own clone, as its last attempt left it. */
 export async function openWorkspace(run: Run, site: Site, scope: Scope): Promise<Checkout> {
+  await waitForShared(site);
   const workspace = workspaceOf(run, scope);
   if (isCurrent(workspace, scope)) return workspace;
   await prepareForWorker(site, workspace, scope.candidate);
@@ -56,18 +60,4 @@ export async function keepCandidate(run: Run, scope: Scope, made: { fork: string
   });
   await git(run.repository.root, ['update-ref', refOf(run, scope), commit]);
   return { fork, commit, tree } satisfies Candidate;
-}
-
-/** Removes a finished scope's clone, unless it holds work that did not land. */
-export async function releaseWorkspace(run: Run, scope: Scope): Promise<void> {
-  const workspace = workspaceOf(run, scope);
-  if (!scope.landed || scope.candidate.commit !== scope.origin || !existsSync(workspace.folder)) return;
-  if (![scope.landed.built, scope.candidate.tree].includes(await workspace.snapshot())) {
-    run.observer.notice(
-      `${workspace.folder} was edited during its landing. Those edits did not land, and are kept there.`,
-    );
-    return;
-  }
-  await git(run.repository.root, ['update-ref', '-d', refOf(run, scope)]);
-  remove(workspace.home);
 }

@@ -1,6 +1,7 @@
-import { existsSync, lstatSync, statSync, symlinkSync } from 'node:fs';
+import { existsSync, statSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { inRealHome } from '../../agents/home/real-home.ts';
+import { isFolder } from '../../system/disk-use.ts';
 import { makeFolder, remove } from '../../system/files.ts';
 import { type Overlay, TEMPORARY } from '../../system/sandbox/confinement.ts';
 import { canOverlay } from '../../system/sandbox/overlay-trial.ts';
@@ -60,8 +61,6 @@ export function openCaches(site: Place, needs: Needs, links: Record<string, stri
   };
   return { folder: own, overlays, env };
 }
-
-const isFolder = (path: string) => lstatSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 
 /** An earlier process may have left a link there, to have the engine write or mount somewhere else. */
 function folderAt(path: string): string {
