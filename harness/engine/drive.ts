@@ -1,14 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { TakenOver } from '../ledger/fence.ts';
 import { describeError } from '../system/errors.ts';
 import { makeFolder } from '../system/files.ts';
 import { FolderWatch } from '../system/folder-watch.ts';
 import { type Action, decide } from '../workflow/decide.ts';
+import type { RunEvent } from '../workflow/events.ts';
 import { type Frame, openQuestions, placeOf } from '../workflow/state.ts';
 import { wakesSoon } from './calls/deferral.ts';
 import { TimeUp, withinDeadline } from './deadline.ts';
 import { mailFolder } from './mail.ts';
 import { obeyMail } from './obey-mail.ts';
 import { perform } from './perform.ts';
+import { fullDiskBehind } from './room.ts';
 import type { Run } from './run.ts';
 import { tidyUp } from './tidy-up.ts';
 
@@ -41,8 +44,8 @@ export async function drive(run: Run, { wait, onIdle }: DriveOptions): Promise<v
       // Ctrl-C can end a child a moment before this process hears of it.
       await sleep(SIGNAL_LAG_MS);
       if (signal.aborted) return true;
-      const cause = error instanceof TimeUp ? 'time' : 'fault';
-      run.append({ type: 'run.parked', cause, reason: `${placeOf(frame)}: ${describeError(error)}`, frame: frame.id });
+      if (error instanceof TakenOver) throw error;
+      run.append(parkingFor(run, frame, error));
       return true;
     }
   }
@@ -91,6 +94,13 @@ export async function drive(run: Run, { wait, onIdle }: DriveOptions): Promise<v
     await run.afterwards.stopAll();
   }
   if (!run.signal.aborted) await tidyUp(run);
+}
+
+function parkingFor(run: Run, frame: Frame, error: unknown): RunEvent {
+  const full = fullDiskBehind(run, error);
+  if (full) return { type: 'run.parked', cause: 'disk', reason: full };
+  const cause = error instanceof TimeUp ? 'time' : 'fault';
+  return { type: 'run.parked', cause, reason: `${placeOf(frame)}: ${describeError(error)}`, frame: frame.id };
 }
 
 const foldersToWatch = (run: Run): string[] => [

@@ -3,6 +3,7 @@ import { tickTasks } from '../artifacts/tasks.ts';
 import { ExpectedError } from '../system/errors.ts';
 import { mask } from '../system/mask.ts';
 import { commitTree, mergeCommits, type Revision } from '../system/repository.ts';
+import { asCommitText } from '../system/text.ts';
 import { editFileInTree } from '../system/tree-edit.ts';
 import { gateFile } from '../workflow/flow.ts';
 import { describeReceipt, flowOf, staleness } from '../workflow/receipts.ts';
@@ -49,7 +50,7 @@ async function land(turn: Turn, message: string): Promise<void> {
     const made = {
       tree: trial.tree,
       parents: [trial.onto],
-      message: `${mask(message).trim()}\n\n${trailersOf(turn)}`,
+      message: `${asCommitText(mask(message))}\n\n${trailersOf(turn)}`,
       asOperator: true,
     };
     const commit = trial.tree === run.state.trunk.tree ? trial.onto : await commitTree(run.repository, made);

@@ -1,8 +1,10 @@
 import { remove } from '../system/files.ts';
 import type { RunEvent } from '../workflow/events.ts';
-import { isOver, openQuestions, type RunState } from '../workflow/state.ts';
+import { activeFrames, isOver, openQuestions } from '../workflow/state.ts';
 import { type Message, readMail } from './mail.ts';
+import { overrideOf } from './override.ts';
 import type { Run } from './run.ts';
+import { withdrawRequests } from './tidy-up.ts';
 
 /** A decision waits for its step, unless its question is no longer open. Other messages apply at once. */
 export function obeyMail(run: Run): void {
@@ -11,14 +13,20 @@ export function obeyMail(run: Run): void {
       message.kind === 'decision' &&
       openQuestions(run.state).some(({ question }) => question.request === message.request);
     if (isAwaited) continue;
-    const event = !isOver(run.state) && eventFor(message, run.state);
+    const event = !isOver(run.state) && eventFor(message, run);
     if (event) run.append(event);
     run.ledger.flush();
     remove(path);
+    if (event && message.kind === 'override') withdrawRequests(run);
   }
 }
 
-function eventFor(message: Message, { parked }: RunState): RunEvent | undefined {
+function eventFor(message: Message, run: Run): RunEvent | undefined {
+  const { parked, root } = run.state;
+  if (message.kind === 'override') {
+    const frame = activeFrames(root).find(({ attempt }) => attempt?.question?.request === message.request);
+    return frame && overrideOf(run, frame, message);
+  }
   if (message.kind === 'abort') return { type: 'run.aborted', why: message.why };
   if (message.kind === 'pause' && !parked)
     return { type: 'run.parked', cause: 'paused', reason: 'Paused by the operator.' };

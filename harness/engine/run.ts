@@ -1,7 +1,9 @@
+import { statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { recoverLeftHomes } from '../agents/home/left-homes.ts';
 import { Blobs } from '../ledger/blobs.ts';
-import { readLedger } from '../ledger/read.ts';
+import { fenceOut, TakenOver } from '../ledger/fence.ts';
+import { ledgerPath, readLedger } from '../ledger/read.ts';
 import { LedgerWriter } from '../ledger/write.ts';
 import { ExpectedError } from '../system/errors.ts';
 import { makeFolder, writeWhole } from '../system/files.ts';
@@ -18,6 +20,7 @@ import { Bundle } from './line/bundle.ts';
 import type { Line } from './line/folders.ts';
 import type { Site } from './line/site.ts';
 import { handoverNotice, keyStoreOf, strippedIn } from './proof/signing.ts';
+import { requireRoomToRecord } from './room.ts';
 import { lockFolder } from './runs.ts';
 import { keepLineSecrets } from './secrets/of-line.ts';
 
@@ -38,6 +41,7 @@ export class Run {
   /** The commits whose notes this process has seen to. */
   readonly attested = new Set<string>();
   afterwards = new Afterwards();
+
   /** Aborts on an interrupt, or when the lock is lost. */
   readonly signal: AbortSignal;
   #logs = 0;
@@ -55,7 +59,6 @@ export class Run {
     this.blobs = new Blobs(this.folder);
     this.signal = AbortSignal.any([observer.signal, lock.lost]);
     makeFolder(join(this.folder, 'logs'));
-    endAllOrphans(line.processes);
     recoverLeftHomes({ shared: line.agents, notice: (text) => observer.notice(text) });
   }
 
@@ -64,20 +67,19 @@ export class Run {
     const store = keyStoreOf(line);
     const key = store.open();
     if (dirname(folder) === line.runs) writeWhole(store.markPath(folder), '');
-    const lock = (await lockRun(folder)) as Lock;
-    const ledger = new LedgerWriter(folder, key);
-    const first = ledger.append(start);
-    ledger.flush();
-    const run = new Run(line, ledger, fold([first]), bundle, observer, lock);
-    observer.onEntry(first, run.state);
+    const run = (await holding(line, folder, (lock) => {
+      const ledger = new LedgerWriter(folder, key);
+      return new Run(line, ledger, fold([ledger.append(start)]), bundle, observer, lock);
+    })) as Run;
+    observer.onEntry(run.state.start, run.state);
     return run;
   }
 
   /** Undefined if another process holds the run. */
   static async open(line: Line, folder: string, observer: Observer): Promise<Run | undefined> {
-    const lock = await lockRun(folder);
-    if (!lock) return undefined;
-    try {
+    let hadCrashed = false;
+    const run = await holding(line, folder, (lock) => {
+      hadCrashed = fenceOut(folder);
       const log = readLedger(folder);
       const state = fold(log.entries);
       const bundle = Bundle.fromText(new Blobs(folder).get(state.bundle), state.start.workflow);
@@ -87,11 +89,12 @@ export class Run {
       const key = store.open();
       const handover = handoverNotice(log, store, key);
       if (handover) observer.notice(handover);
+      if (statSync(ledgerPath(folder)).size > log.length)
+        observer.notice(`The ledger's last write was cut short, and is dropped. It has ${log.tree.size} records.`);
       return new Run(line, new LedgerWriter(folder, key, log), state, bundle, observer, lock);
-    } catch (error) {
-      lock.release();
-      throw error;
-    }
+    });
+    if (run && hadCrashed) await (await import('./recover.ts')).recover(run);
+    return run;
   }
 
   get folder(): string {
@@ -100,6 +103,7 @@ export class Run {
 
   append(event: RunEvent): Entry {
     this.lock.lost.throwIfAborted();
+    requireRoomToRecord(this, event);
     const entry = this.ledger.append(event);
     apply(this.state, entry);
     this.observer.onEntry(entry, this.state);
@@ -125,9 +129,12 @@ export class Run {
   }
 
   close(): void {
-    this.pool.close();
-    if (!this.lock.lost.aborted) this.ledger.close();
-    this.lock.release();
+    try {
+      this.pool.close();
+      this.ledger.close({ flush: !this.lock.lost.aborted });
+    } finally {
+      this.lock.release();
+    }
   }
 }
 
@@ -136,9 +143,16 @@ interface Lock {
   release(): void;
 }
 
-async function lockRun(folder: string): Promise<Lock | undefined> {
+/** Takes the run's lock for the `Run` that `open` makes. Whatever dead engines left running is ended first. */
+async function holding(line: Line, folder: string, open: (lock: Lock) => Run): Promise<Run | undefined> {
   const lost = new AbortController();
-  const onLost = () => lost.abort(new ExpectedError('Another machine took this run over, so this process stopped.'));
-  const release = await tryLock(lockFolder(folder), onLost);
-  return release && { lost: lost.signal, release };
+  const release = await tryLock(lockFolder(folder), () => lost.abort(new TakenOver()));
+  if (!release) return undefined;
+  try {
+    endAllOrphans(line.processes);
+    return open({ lost: lost.signal, release });
+  } catch (error) {
+    release();
+    throw error;
+  }
 }

@@ -36,12 +36,15 @@ export const OPENING = '{"entry":';
 export const closing = (root: string) => `,"root":"${root}"}\n`;
 const CLOSING_LENGTH = closing('').length + 64;
 
+const REMEDY =
+  "Restore its folder from a backup, or start a new run. What it had landed is still on the run's factory/ branch.";
+
 type Damaged = (how: string) => Error;
 type StoredHead = Head & Partial<SignedHead>;
 
 /** Reads a run's ledger, checking each record against the Merkle root stored with it, and the head's signature. */
 export function readLedger(folder: string): Log {
-  const damaged = (how: string) => new ExpectedError(`The ledger ${ledgerPath(folder)} is damaged: ${how}.`);
+  const damaged = (how: string) => new ExpectedError(`The ledger ${ledgerPath(folder)} is damaged: ${how}. ${REMEDY}`);
   // In this order, a writer at work cannot hide a record that it had already appended.
   const signatures = existsSync(signaturesPath(folder)) ? readFileSync(signaturesPath(folder)) : Buffer.of();
   const head = readHead(folder, damaged);
@@ -54,7 +57,13 @@ export function readLedger(folder: string): Log {
     log.tree.append(leaf);
     const { size, root } = log.tree.head();
     const frame = record.toString('latin1', 0, OPENING.length) + record.subarray(-CLOSING_LENGTH).toString('latin1');
-    if (frame !== OPENING + closing(root)) throw damaged(`record ${size} does not match its Merkle root`);
+    if (frame !== OPENING + closing(root)) {
+      // Past the head, a crash can garble the last write, and a power cut can leave zeros in any.
+      const isTorn = size > head.size && (end === bytes.length || record.includes(0));
+      if (!isTorn) throw damaged(`record ${size} does not match its Merkle root`);
+      log.tree.dropLast();
+      break;
+    }
     if (log.signed) {
       const signature = signatures.toString('base64', (size - 1) * SIGNATURE_BYTES, size * SIGNATURE_BYTES);
       const next = { ...log.signed.head, size, root, signature };

@@ -1,10 +1,10 @@
 import { appendFileSync, closeSync, constants, fdatasyncSync, ftruncateSync, openSync, writeSync } from 'node:fs';
-import { writeWhole } from '../system/files.ts';
 import type { Entry, RunEvent } from '../workflow/events.ts';
 import { asStored, canonicalJson } from './canonical.ts';
+import { Desk } from './fence.ts';
 import type { SigningKey } from './keys.ts';
 import { type Head, MerkleTree } from './merkle.ts';
-import { closing, headPath, type Log, ledgerPath, OPENING, runOf, type Stamped, signaturesPath } from './read.ts';
+import { closing, type Log, ledgerPath, OPENING, runOf, type Stamped, signaturesPath } from './read.ts';
 import { SIGNATURE_BYTES, type SignedHead, signHead } from './signed-head.ts';
 
 export { canonicalJson };
@@ -13,11 +13,13 @@ export { canonicalJson };
 export class LedgerWriter {
   readonly entries: Stamped[];
   readonly tree: MerkleTree;
+  readonly #desk: Desk;
   readonly #file: number;
   readonly #signatures: number;
+  #length: number;
   #signer?: string;
   #unflushed?: SignedHead;
-  /** After a failed write the file is behind the tree, so writing anything more would damage the ledger for good. */
+  /** Set when it is not known what the file holds, so that writing anything more could damage it for good. */
   #failure?: unknown;
 
   constructor(
@@ -25,8 +27,10 @@ export class LedgerWriter {
     readonly key: SigningKey,
     log?: Log,
   ) {
+    this.#desk = new Desk(folder);
+    this.#length = log?.length ?? 0;
     this.#file = openSync(ledgerPath(folder), 'a');
-    ftruncateSync(this.#file, log?.length ?? 0);
+    ftruncateSync(this.#file, this.#length);
     this.#signatures = openSync(signaturesPath(folder), constants.O_WRONLY | constants.O_CREAT);
     this.entries = [...(log?.entries ?? [])];
     this.tree = log?.tree ?? new MerkleTree();
@@ -34,7 +38,7 @@ export class LedgerWriter {
     this.#unflushed = log?.signed?.head;
   }
 
-  /** Returns the entry exactly as a later reader will see it. */
+  /** Returns the entry exactly as a later reader will see it. If it throws, nothing was appended. */
   append(event: RunEvent): Entry {
     if (this.#failure) throw this.#failure;
     const signer = this.#signer === this.key.id ? undefined : this.key.id;
@@ -44,18 +48,16 @@ export class LedgerWriter {
     this.entries.push(entry);
     const head = signHead({ run: runOf(this.entries), ...this.head() }, this.key);
     try {
-      // The signature goes first, so that a killed process leaves no record without one.
-      const signature = Buffer.from(head.signature, 'base64');
-      writeSync(this.#signatures, signature, 0, SIGNATURE_BYTES, (head.size - 1) * SIGNATURE_BYTES);
-      appendFileSync(this.#file, OPENING + leaf + closing(head.root));
+      this.#desk.withReserve(() => this.#write(head, Buffer.from(OPENING + leaf + closing(head.root))));
     } catch (error) {
-      this.#failure = error;
+      this.tree.dropLast();
+      this.entries.pop();
       throw error;
     }
     this.#unflushed = head;
     this.#signer = this.key.id;
     // Readers learn of a new key from head.json.
-    if (signer) this.flush();
+    if (signer) this.#orFail(() => this.flush());
     return entry;
   }
 
@@ -65,17 +67,44 @@ export class LedgerWriter {
 
   /** Makes what was appended durable. Called before each effect, and before each wait. */
   flush(): void {
-    if (this.#failure || !this.#unflushed) return;
-    fdatasyncSync(this.#file);
-    writeWhole(headPath(this.folder), canonicalJson(this.#unflushed));
+    if (this.#failure) throw this.#failure;
+    if (!this.#unflushed) return;
+    this.#orFail(() => fdatasyncSync(this.#file));
+    this.#desk.commitHead(canonicalJson(this.#unflushed));
     // An earlier head's signature would let the ledger be cut back to it.
     ftruncateSync(this.#signatures);
     this.#unflushed = undefined;
   }
 
-  close(): void {
-    this.flush();
-    closeSync(this.#file);
-    closeSync(this.#signatures);
+  /** A writer that has lost its lock closes with no `flush`. */
+  close({ flush = true } = {}): void {
+    try {
+      if (flush && !this.#failure) this.flush();
+    } finally {
+      closeSync(this.#file);
+      closeSync(this.#signatures);
+      this.#desk.close();
+    }
+  }
+
+  #write({ size, signature }: SignedHead, record: Buffer): void {
+    try {
+      // The signature goes first, so that a killed process leaves no record without one.
+      writeSync(this.#signatures, Buffer.from(signature, 'base64'), 0, SIGNATURE_BYTES, (size - 1) * SIGNATURE_BYTES);
+      appendFileSync(this.#file, record);
+    } catch (error) {
+      this.#orFail(() => ftruncateSync(this.#file, this.#length));
+      throw error;
+    }
+    this.#length += record.length;
+  }
+
+  #orFail(step: () => void): void {
+    try {
+      step();
+    } catch (error) {
+      this.#failure = error;
+      throw error;
+    }
   }
 }

@@ -1,13 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { readRun } from '../engine/runs.ts';
 import { UsageError } from '../system/errors.ts';
 import { carryOn, unpark } from './carry-on.ts';
 import { type Choice, flag, ofRun, optionalText, type Surface } from './operation.ts';
-import { send } from './send.ts';
+import { followIfAsked, send } from './send.ts';
 import { standingOf } from './standing.ts';
 import { framesOf, targetRun } from './target.ts';
-
-const FOLLOW_MS = 200;
 
 export const decisionShape = { ...ofRun, task: optionalText, wait: flag };
 
@@ -45,14 +41,9 @@ export async function answerDecision(input: Input, { choice, why }: Choice, surf
   if (!question.choices.includes(choice)) {
     throw new UsageError(`"${question.text}" takes ${question.choices.join(' or ')}, not ${choice}.`);
   }
-  let standing = await send(record, { kind: 'decision', request: question.request, choice, why }, surface, (run) => {
+  const standing = await send(record, { kind: 'decision', request: question.request, choice, why }, surface, (run) => {
     unpark(run);
     return carryOn(run, surface, input.wait);
   });
-  // Another process is carrying it on. With --wait, this one reports where that leads.
-  while (input.wait && standing.state === 'running' && !surface.signal.aborted) {
-    await sleep(FOLLOW_MS);
-    standing = standingOf(readRun(record.line, record.folder));
-  }
-  return standing;
+  return followIfAsked(record, standing, input.wait, surface);
 }

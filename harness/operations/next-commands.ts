@@ -86,6 +86,7 @@ function whileParked(state: RunState, offer: Offer): NextCommand[] {
     'agent-time': ` --time ${Math.ceil((ms * 2) / 60_000)}m`,
   };
   if (cause && doubled[cause]) return [offer('resume', 'raise the budget', doubled[cause]), giveUp];
+  if (cause === 'disk') return [{ command: 'clean', why: 'free what can be rebuilt' }, offer('resume', 'carry on')];
   if (cause === 'paused') return [offer('resume', 'carry on'), giveUp];
   return [
     offer('resume', cause === 'time' ? 'try again' : 'try again, once the cause is mended'),

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { Bundle } from '../engine/line/bundle.ts';
 import { readSources } from '../engine/line/files.ts';
+import { obeyMail } from '../engine/obey-mail.ts';
 import type { Run } from '../engine/run.ts';
 import { UsageError } from '../system/errors.ts';
 import { flowOf, stepOf } from '../workflow/receipts.ts';
@@ -29,6 +30,8 @@ export default operation(shape, (input, surface) => {
   const asWriter = async (run: Run) => {
     if (input.repin && !isOver(run.state)) await repin(run);
     await requireSandboxFor(run);
+    // A pause that was sent to a process which then died is an earlier wish than this one.
+    obeyMail(run);
     unpark(run, caps);
     return carryOn(run, surface, input.wait);
   };

@@ -2,14 +2,17 @@ import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Message, post } from '../engine/mail.ts';
 import { Run } from '../engine/run.ts';
-import { type RunRecord, readRun } from '../engine/runs.ts';
+import { lockFolder, type RunRecord, readRun } from '../engine/runs.ts';
 import { ExpectedError } from '../system/errors.ts';
+import { refusalBy } from '../system/lock.ts';
+import { isSuspended } from '../system/process-identity.ts';
 import { isOver } from '../workflow/state.ts';
 import { closing } from './carry-on.ts';
 import type { Surface } from './operation.ts';
 import { type Standing, standingOf } from './standing.ts';
 
 const PATIENCE_MS = 30_000;
+const FOLLOW_MS = 200;
 
 /** Gets a message to a run's one writer: the process that is driving it, or else this one, through `asWriter`. */
 export async function send(
@@ -25,8 +28,19 @@ export async function send(
     const run = await Run.open(line, folder, surface);
     if (run) return closing(run, asWriter);
     if (!existsSync(path)) return standingOf(readRun(line, folder));
+    if (record.owner && isSuspended(record.owner)) break;
   }
   throw new ExpectedError(
-    `Process ${record.owner} holds the run and has not yet read this. It will if it wakes; if not, end it and resume.`,
+    `This is in the run's mail, and takes effect when it is read. The run is held by ${refusalBy(lockFolder(folder))}`,
   );
+}
+
+/** When another process carries the run on, `--wait` reports where that leads. */
+export async function followIfAsked({ line, folder }: RunRecord, first: Standing, wait: boolean, { signal }: Surface) {
+  let standing = first;
+  while (wait && standing.state === 'running' && !signal.aborted) {
+    await sleep(FOLLOW_MS);
+    standing = standingOf(readRun(line, folder));
+  }
+  return standing;
 }

@@ -2,6 +2,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Blobs } from '../../harness/ledger/blobs.ts';
+import { fenceOut } from '../../harness/ledger/fence.ts';
 import { headPath, LEDGER_FORMAT, ledgerPath, readLedger } from '../../harness/ledger/read.ts';
 import { canonicalJson, LedgerWriter } from '../../harness/ledger/write.ts';
 import { ExpectedError } from '../../harness/system/errors.ts';
@@ -72,8 +73,8 @@ describe('a ledger', () => {
     ['loses its first record', ([, b, c]) => [b, c], 'record 1 does not match'],
     ['loses one in the middle', ([a, , c]) => [a, c], 'record 2 does not match'],
     ['is reordered', ([a, b, c]) => [a, c, b], 'record 2 does not match'],
-    ['repeats a record', ([a, b, c]) => [a, b, c, c], 'record 4 does not match'],
-    ['gains a blank line', (all) => [...all, '\n'], 'record 4 does not match'],
+    ['repeats a record', ([a, b, c]) => [a, b, b, c], 'record 3 does not match'],
+    ['gains lines that no crash leaves', (all) => [...all, '\n', '\n'], 'record 4 does not match'],
     ['is rewritten with roots that fit', () => written([START, START, START]).records, 'the root in head.json'],
   ])('is refused when it %s', (_, change, message) => {
     const { folder, path, records } = written();
@@ -126,7 +127,30 @@ describe('after a crash', () => {
     expect(last.seq).toBe(records.length + 2);
   });
 
-  test('a write that failed, as on a full disk, leaves a ledger that still opens', () => {
+  test.each([
+    ['a garbled last line', '{"entry":{"at\n'],
+    ['zeros, and then what was written later', '\0\0\0\0"}\n{"entry":{}}\n'],
+  ])('%s past the head is dropped', (_, tail) => {
+    const { folder, path, entries } = written();
+    fs.appendFileSync(path, tail);
+    expect(readLedger(folder).entries).toEqual(entries);
+  });
+
+  test('a writer that was fenced out while stopped can neither append nor commit', () => {
+    const { folder, entries } = written();
+    const stopped = new LedgerWriter(folder, KEY, readLedger(folder));
+    expect(fenceOut(folder)).toBe(true);
+    const next = new LedgerWriter(folder, KEY, readLedger(folder));
+    const first = next.append({ type: 'run.resumed' });
+    stopped.append({ type: 'run.aborted' });
+    expect(() => stopped.flush()).toThrow('took this run over');
+    const second = next.append({ type: 'run.resumed' });
+    expect(readLedger(folder).entries).toEqual([...entries, first, second]);
+    next.close();
+    expect(fenceOut(folder)).toBe(false);
+  });
+
+  test('a write that failed, as on a full disk, is undone, and the next one stands', () => {
     const { folder, entries } = written();
     const script = buildScript(`
       import { KeyStore } from './ledger/key-store.ts';
@@ -141,8 +165,8 @@ describe('after a crash', () => {
         }
       }
       writer.close();`);
-    expect(sh(folder, `ulimit -f 4; ${shellWord(process.execPath)} ${shellWord(script)}`)).toBe('EFBIG\nEFBIG');
-    expect(readLedger(folder).entries).toEqual(entries);
+    expect(sh(folder, `ulimit -f 4; ${shellWord(process.execPath)} ${shellWord(script)}`)).toBe('EFBIG');
+    expect(readLedger(folder).entries).toMatchObject([...entries, { why: 'short' }]);
   });
 });
 

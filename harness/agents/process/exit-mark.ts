@@ -6,7 +6,8 @@ export const exitMarkOf = (out: string): string => join(dirname(out), '.exited')
 export const markingExit = (command: string[], out: string): [string, ...string[]] => [
   '/bin/sh',
   '-c',
-  '"$@" && : >"$0"',
+  // With the trap it waits for an agent that has been told to stop, and leaves no mark of that.
+  `trap 'exit 143' TERM; "$@" && : >"$0"`,
   exitMarkOf(out),
   ...command,
 ];

@@ -17,6 +17,7 @@ import { protocolOf, renderPrompt } from '../prompt.ts';
 import { withOwnHistory } from '../sandbox/history.ts';
 import { agentCell } from './agent-cell.ts';
 import type { Assignment } from './assignment.ts';
+import { CallFolder } from './call-folder.ts';
 import { leavingNothing } from './leavings.ts';
 import { Meter } from './meter.ts';
 
@@ -27,28 +28,36 @@ export type Unavailable = Exclude<Trouble, { kind: 'budget' }>;
 /** Calls an agent once, and records what that cost and what it left. Returns why it could not work, if it could not. */
 export async function runAgent(turn: Turn, agent: Called, checkout: Checkout, given: Assignment, product: Product) {
   const { run, frame } = turn;
-  const { call, text } = layOutCall(turn, agent, checkout, given);
+  const folder = new CallFolder(turn);
+  const { call, text } = layOutCall(turn, agent, checkout, given, folder.begin());
   run.append({ type: 'step.called', frame: frame.id, prompt: run.blobs.put(text), product });
   run.ledger.flush();
 
   checkout.note({ wasLent: true });
   const meter = new Meter(turn, agent);
-  let result: AgentResult | undefined;
+  let trouble: Trouble | undefined;
+  let account = '';
+  async function callAndNote() {
+    ({ trouble, account } = await callWithinLimits(agent, call, meter));
+    if (!trouble) folder.noteEnd({ account, usage: await meter.totals() });
+  }
   try {
     // A reviewer's checkout may be a view of the change, with the base's instruction files.
     const whole = call.edits ? [] : [frame.scope.candidate.commit];
-    const work = () => withOwnHistory(turn.site, checkout, whole, () => callWithinLimits(agent, call, meter));
-    result = await (call.edits ? work() : leavingNothing(run.line, checkout, work));
+    const work = () => withOwnHistory(turn.site, checkout, whole, callAndNote);
+    await (call.edits ? work() : leavingNothing(run.line, checkout, work));
   } finally {
-    await meter.close(result?.trouble?.kind);
-    for (const folder of [call.inputs, call.scratch]) remove(folder);
+    await meter.close(trouble?.kind);
+    for (const path of [call.inputs, call.scratch]) remove(path);
   }
   // An answer that has been paid for is judged, however the call ended.
-  const answer = readAnswer(turn, call.out, result.account);
-  const { trouble } = result;
-  if (!trouble || (answer && 'text' in answer)) await recordWork(turn, product, answer);
-  else if (trouble.kind !== 'budget') return trouble satisfies Unavailable;
-  else run.append({ ...(overrunOf(run.state, run.bundle) ?? outOfMoney(run.state, run.bundle)), frame: frame.id });
+  const answer = readAnswer(turn, call.out, account);
+  const isDone = !trouble || (answer && 'text' in answer);
+  if (isDone) await recordWork(turn, product, answer);
+  folder.remove();
+  if (isDone) return undefined;
+  if (trouble?.kind !== 'budget') return trouble satisfies Unavailable | undefined;
+  run.append({ ...(overrunOf(run.state, run.bundle) ?? outOfMoney(run.state, run.bundle)), frame: frame.id });
   return undefined;
 }
 
@@ -67,15 +76,12 @@ async function callWithinLimits(agent: Called, call: Unmetered, meter: Meter): P
   }
 }
 
-function layOutCall(turn: Turn, agent: Called, checkout: Checkout, given: Assignment) {
+function layOutCall(turn: Turn, agent: Called, checkout: Checkout, given: Assignment, out: string) {
   const { run, site, frame, step } = turn;
   const documents = maskAll(given.documents);
   const instructions = given.instructions && mask(given.instructions);
   const inputs = layOut(join(checkout.home, 'inputs'), asFiles(documents));
   chmodSync(inputs, 0o555);
-  // Paths that no earlier process has been told, so nothing left running can answer in this one's place.
-  const unforeseen = (name: string) => realpathSync(mkdtempSync(`${layOut(join(checkout.home, name), {})}/`));
-  const out = join(unforeseen('out'), `${step.writes ?? 'answer'}.md`);
   const text = renderPrompt(turn, given, { workspace: checkout.folder, inputs, answer: out });
   const prompt = join(checkout.home, 'prompt.md');
   // The last agent had it as its stdin, and so could change its mode.
@@ -93,7 +99,8 @@ function layOutCall(turn: Turn, agent: Called, checkout: Checkout, given: Assign
     inputs,
     out,
     workspace: checkout.folder,
-    scratch: unforeseen('agent'),
+    // A path that no earlier process has been told.
+    scratch: realpathSync(mkdtempSync(`${layOut(join(checkout.home, 'agent'), {})}/`)),
     shared: run.line.agents,
     confinement: cell.confinement,
     env: {

@@ -4,6 +4,7 @@ import { passing } from '../../workflow/decide.ts';
 import type { Receipt, RunEvent } from '../../workflow/events.ts';
 import { FAILED, gateFile, gateOutcomes } from '../../workflow/flow.ts';
 import { issueReceipt, staleness } from '../../workflow/receipts.ts';
+import { spelled } from '../../workflow/spelling.ts';
 import { subjectOf } from '../../workflow/state.ts';
 import { withCleanCheckout } from '../gates/script-runner.ts';
 import { gatherInputs, hashInputs } from '../inputs.ts';
@@ -109,7 +110,7 @@ export async function runGates(turn: Turn): Promise<Judgement> {
 function declaredOutcome({ run, step }: Turn, named: string): string {
   const file = gateFile(step.gate.at(-1) as string);
   const declared = gateOutcomes(run.bundle.files[file] as string);
-  const outcome = named || (declared.length === 1 ? (declared[0] as string) : '');
+  const outcome = spelled(named, declared) || (declared.length === 1 ? (declared[0] as string) : '');
   if (declared.includes(outcome)) return outcome;
   const found = named ? `named the outcome "${named}"` : 'named no outcome';
   throw new ExpectedError(`${file} is broken: it ${found}, and its "# outcomes:" line allows ${declared.join(', ')}.`);

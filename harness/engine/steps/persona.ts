@@ -31,6 +31,9 @@ export async function callPersona(turn: Turn): Promise<void> {
   const given = frame.scope.artifacts.get(step.writes ?? '');
   if (given?.given) return recordWork(turn, {}, { text: run.blobs.get(given.hash), author: 'operator' });
 
+  const earlier = frame.attempt?.call;
+  if (earlier && (await (await import('../calls/cut-short.ts')).takeUpCall(turn, earlier.product))) return;
+
   const persona = step.persona as string;
   const first = rungFor(site.config, persona, frame.attempt?.number ?? 1);
   if (!first) throw new ExpectedError(`No agent plays "${persona}". Name one under "personas" in line.yaml.`);
