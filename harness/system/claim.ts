@@ -14,6 +14,8 @@ export interface Holder extends Realm {
 export interface Claim {
   /** Lets go. */
   (): void;
+  /** False once another machine has taken it, thinking this process dead. */
+  isHeld(): boolean;
   /** The last holder still held it when the machine went down, so what it wrote may not have reached the disk. */
   afterReboot: boolean;
 }
@@ -64,10 +66,11 @@ export function claim(folder: string, aliveElsewhere: () => boolean): Claim | un
   } finally {
     rmSync(draft, { force: true });
   }
+  const isHeld = () => newestEpoch(folder) === last + 1;
   // A slow racer can create an epoch that later holders have already passed and removed.
-  if (newestEpoch(folder) !== last + 1) return undefined;
+  if (!isHeld()) return undefined;
   rmSync(join(folder, String(last)), { force: true });
-  return Object.assign(() => letGo(mine), { afterReboot: boot !== ownRealm().boot });
+  return Object.assign(() => letGo(mine), { isHeld, afterReboot: boot !== ownRealm().boot });
 }
 
 /** Needs no room on the disk. */

@@ -35,21 +35,30 @@ export async function tryLock(folder: string, onLost: () => void): Promise<(() =
   const letGo = claim(folder, isBeating(folder));
   if (!letGo) return undefined;
   const lockfilePath = heartbeatOf(folder);
-  let lost = false;
-  const onCompromised = () => {
-    lost = true;
-    onLost();
+  let stopBeating: (() => void) | undefined;
+  const beat = () => {
+    remove(lockfilePath);
+    stopBeating = lockSync(folder, { lockfilePath, stale: STALE_MS, onCompromised });
+  };
+  // Only the claim says who holds the lock. A holder that was ousted removes this heartbeat as it leaves.
+  function onCompromised(): void {
+    stopBeating = undefined;
+    try {
+      if (letGo?.isHeld()) beat();
+      else onLost();
+    } catch {
+      onLost();
+    }
+  }
+  const release = () => {
+    stopBeating?.();
+    letGo();
   };
   try {
-    remove(lockfilePath);
-    const stopBeating = lockSync(folder, { lockfilePath, stale: STALE_MS, onCompromised });
-    return () => {
-      if (lost) return;
-      stopBeating();
-      letGo();
-    };
+    beat();
   } catch (error) {
-    letGo();
+    release();
     throw error;
   }
+  return release;
 }

@@ -1,5 +1,6 @@
 import * as fs from 'node:fs';
-import { expect, test } from 'vitest';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, onTestFinished, test } from 'vitest';
 import { BUILD, eventually, makeProject, plan } from '../support/project.ts';
 import { isExhaustive, killedAt, PATIENCE_MS } from './support.ts';
 
@@ -35,18 +36,18 @@ async function stoppedAtTheForge() {
   const holder = project.df('run', 'Goal');
   await eventually(() => project.calls().length === 2);
   holder.kill('SIGSTOP');
+  onTestFinished(() => void holder.kill('SIGCONT'));
   return { project, holder, lock: project.state('runs', '1', 'lock') };
 }
 
 test('a holder that is stopped keeps its run, is named with the remedy, and carries on when woken', async () => {
   const { project, holder } = await stoppedAtTheForge();
-  try {
-    const remedy = new RegExp(`process ${holder.pid} .*suspended.*kill -CONT ${holder.pid}`);
-    expect((await project.json('resume')).error).toMatch(remedy);
-    expect((await project.json('pause')).error).toMatch(remedy);
-  } finally {
-    holder.kill('SIGCONT');
-  }
+  // Past the time at which its heartbeat is stale.
+  if (isExhaustive) await sleep(25_000);
+  const remedy = new RegExp(`process ${holder.pid} .*suspended.*kill -CONT ${holder.pid}`);
+  expect((await project.json('resume')).error).toMatch(remedy);
+  expect((await project.json('pause')).error).toMatch(remedy);
+  holder.kill('SIGCONT');
   await eventually(async () => (await project.json('status')).state === 'parked');
   letGo(project);
   await holder;
@@ -56,17 +57,13 @@ test('a holder that is stopped keeps its run, is named with the remedy, and carr
 
 test('a holder on another machine, stopped past the stale time, wakes to find itself fenced out', async () => {
   const { project, holder, lock } = await stoppedAtTheForge();
-  let taker;
-  try {
-    fs.writeFileSync(`${lock}/1`, JSON.stringify({ pid: holder.pid, host: 'another', boot: 'another' }));
-    expect((await project.json('resume')).error).toContain('another machine');
-    fs.utimesSync(`${lock}/heartbeat`, new Date(0), new Date(0));
-    taker = project.df('resume');
-    await eventually(() => project.calls().length === 3);
-    letGo(project);
-  } finally {
-    holder.kill('SIGCONT');
-  }
+  fs.writeFileSync(`${lock}/1`, JSON.stringify({ pid: holder.pid, host: 'another', boot: 'another' }));
+  expect((await project.json('resume')).error).toContain('another machine');
+  fs.utimesSync(`${lock}/heartbeat`, new Date(0), new Date(0));
+  const taker = project.df('resume');
+  await eventually(() => project.calls().length === 3);
+  letGo(project);
+  holder.kill('SIGCONT');
   expect(await holder).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('took this run over') });
   expect((await taker).exitCode).toBe(0);
   expect(project.calls().slice(3)).toEqual(['crucible T1 1', 'skeptic T1 1']);

@@ -96,9 +96,23 @@ test('an owner whose heartbeat another host took is told, and leaves that heartb
   const folder = scratch();
   const onLost = vi.fn();
   const release = await tryLock(folder, onLost);
+  fs.renameSync(join(folder, '1'), join(folder, '2'));
   age(folder);
   vi.runOnlyPendingTimers();
   await vi.waitFor(() => expect(onLost).toHaveBeenCalledOnce(), 30_000);
   release();
   expect(fs.existsSync(join(folder, 'heartbeat'))).toBe(true);
+});
+
+test('an owner whose heartbeat is removed keeps the lock, and beats again', async () => {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const folder = scratch();
+  const onLost = vi.fn();
+  const release = await tryLock(folder, onLost);
+  fs.rmdirSync(join(folder, 'heartbeat'));
+  vi.runOnlyPendingTimers();
+  await vi.waitFor(() => expect(fs.existsSync(join(folder, 'heartbeat'))).toBe(true), 30_000);
+  expect(onLost).not.toHaveBeenCalled();
+  release();
 });
