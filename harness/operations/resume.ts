@@ -6,7 +6,7 @@ import type { Run } from '../engine/run.ts';
 import { UsageError } from '../system/errors.ts';
 import { flowOf, stepOf } from '../workflow/receipts.ts';
 import { duration } from '../workflow/schema.ts';
-import { activeFrames, isOver, lineage } from '../workflow/state.ts';
+import { activeFrames, hasLanded, isOver, lineage } from '../workflow/state.ts';
 import { carryOn, requireSandboxFor, unpark, withRun } from './carry-on.ts';
 import { castingProblems } from './casting.ts';
 import { count, flag, ofRun, operation } from './operation.ts';
@@ -33,6 +33,9 @@ export default operation(shape, (input, surface) => {
     // A pause that was sent to a process which then died is an earlier wish than this one.
     obeyMail(run);
     unpark(run, caps);
+    const { root, delivered } = run.state;
+    if (root.end?.status === 'done' && hasLanded(run.state) && !delivered)
+      await (await import('../engine/delivery.ts')).reconcileDelivery(run);
     return carryOn(run, surface, input.wait);
   };
   // A paused run keeps its process until the present work ends, and can simply be told to go on.

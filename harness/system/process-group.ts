@@ -18,8 +18,7 @@ function tryToNote(file: string, line: string): void {
   }
 }
 
-export const noteGroup = (file: string, pid: number, mark = ''): void =>
-  tryToNote(file, `${pid}\t${startOf(pid)}\t${mark}`);
+export const noteGroup = (file: string, pid: number): void => tryToNote(file, `${pid}\t${startOf(pid)}`);
 
 const ENDED = 'ended ';
 /** That of a UUID. */

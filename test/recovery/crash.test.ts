@@ -82,6 +82,17 @@ test.each(['SIGTERM', 'SIGHUP'])('%s ends the agent, keeps its work and says how
   expect(project.filesOn((await project.json('resume')).branch)).toContain('half.txt');
 });
 
+test('a delivery that merged but was not recorded is recorded by resume, with no second merge or suite run', async () => {
+  const project = makeProject();
+  await project.df('run', 'Goal');
+  project.commit({ 'other.txt': 'The base has moved' });
+  await killedAt(project, 'before run.delivered', 'deliver');
+  const [merged, suites] = [project.git('rev-parse', 'main'), project.suiteRuns()];
+  expect(await project.json('resume')).toMatchObject({ exitCode: 0, delivered: merged });
+  expect([project.git('rev-parse', 'main'), project.suiteRuns()]).toEqual([merged, suites]);
+  expect((await project.json('verify')).problems).toEqual([]);
+});
+
 test('damage in the middle of a ledger is reported by every verb, and nothing is changed', async () => {
   const project = makeProject();
   await killedAt(project, 'after step.listed', 'run', 'Goal');

@@ -6,6 +6,7 @@ import type { Checkout } from '../../system/checkout.ts';
 import { allowedEnvironment } from '../../system/environment.ts';
 import { layOut, remove } from '../../system/files.ts';
 import { mask } from '../../system/mask.ts';
+import { projectIn } from '../../system/repository.ts';
 import { timeLimit } from '../../system/time-limit.ts';
 import { budgetOf, outOfMoney, overrunOf } from '../../workflow/budget.ts';
 import type { Product } from '../../workflow/events.ts';
@@ -98,7 +99,8 @@ function layOutCall(turn: Turn, agent: Called, checkout: Checkout, given: Assign
     edits: step.edits.length > 0,
     inputs,
     out,
-    workspace: checkout.folder,
+    // A model server's tools reach no higher than its workspace.
+    workspace: agent.use === 'openai-compatible' ? checkout.folder : projectIn(run.repository, checkout.folder),
     // A path that no earlier process has been told.
     scratch: realpathSync(mkdtempSync(`${layOut(join(checkout.home, 'agent'), {})}/`)),
     shared: run.line.agents,
