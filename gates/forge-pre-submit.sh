@@ -5,7 +5,7 @@
 . "$DF_GATES/gate-lib.sh" strict
 . "$DF_GATES/review-lib.sh"
 
-if present artifact.task && present task.id && ! is artifact.task "$(field task.id)"; then
+if present artifact.task && present task.id && ! spells artifact.task "$(field task.id)"; then
   refuse "The briefing is for task $(field artifact.task)." "one for $(field task.id)." "build the task that you were given."
 fi
 

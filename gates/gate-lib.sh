@@ -118,13 +118,23 @@ lists() {
   return 1
 }
 
+# spells NAME ROW: the same, in any letter case. For ids and the names of steps.
+spells() {
+  local row status=1
+  known "$1" || return 1
+  shopt -s nocasematch
+  while IFS= read -r row || [ -n "$row" ]; do [[ $row != "$2" ]] || status=0; done <"$DF_SCRATCH/facts/$1"
+  shopt -u nocasematch
+  return "$status"
+}
+
 flagged() { lists task.flags "$1"; }
 
 # fresh STEP.OUTCOME: that receipt was earned, and nothing it is bound to has changed.
-fresh() { lists receipts "$1${CELL}fresh"; }
+fresh() { spells receipts "$1${CELL}fresh"; }
 
 # earned STEP.OUTCOME: that has been an outcome at some time in this task.
-earned() { lists history "$1"; }
+earned() { spells history "$1"; }
 
 # verification_is_green: the engine ran the checks in this step, and none was red.
 verification_is_green() { present verification.evidence && ! present verification.problems; }

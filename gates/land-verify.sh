@@ -12,7 +12,7 @@ fi
 
 unseen=
 while IFS= read -r doubt; do
-  lists change.shown "auditor.approved$CELL$doubt" || lists change.shown "operator.approve$CELL$doubt" ||
+  spells change.shown "auditor.approved$CELL$doubt" || spells change.shown "operator.approve$CELL$doubt" ||
     unseen="$unseen$doubt"$'\n'
 done < <(rows change.doubts)
 [ -z "$unseen" ] || ask "${unseen}Approve to land it all the same, or reject to send it back." ||

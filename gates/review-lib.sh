@@ -83,10 +83,17 @@ require_medium_finding() {
 # object_at COMMIT PATH: print git's name for what is there, or nothing. Unlike cat-file, this knows submodules.
 object_at() { ! git rev-parse --quiet --verify "$1:$2" >/dev/null 2>&1 || printf '%s' "$1:$2"; }
 
+# A file that the change deleted is cited as it was before.
+cited_object() {
+  local object
+  object=$(object_at HEAD "$1")
+  printf '%s' "${object:-$(object_at "$(field change.fork)" "$1")}"
+}
+
 # H-5: every cited task, commit, file and line exists.
 require_real_citations() {
-  local id file line length commit fork object
-  if present artifact.task && present task.id && ! is artifact.task "$(field task.id)"; then
+  local id file line length commit object other spelling
+  if present artifact.task && present task.id && ! spells artifact.task "$(field task.id)"; then
     refuse "The review is of task $(field artifact.task)." "a review of $(field task.id)." "review the task that you were given."
   fi
   while IFS= read -r commit; do
@@ -94,15 +101,15 @@ require_real_citations() {
       refuse "The review cites commit $commit, which does not exist." "only real commits cited." "correct or remove it."
   done < <(rows artifact.commits)
 
-  fork=$(field change.fork)
   while IFS=$CELL read -r id _ file line _; do
     if [ -z "$file" ]; then
       [ -z "$line" ] || refuse "Finding $id cites line $line of no file." "a file with every line." "add its file."
       continue
     fi
-    # A file that the change deleted is cited as it was before.
-    object=$(object_at HEAD "$file")
-    [ -n "$object" ] || object=$(object_at "$fork" "$file")
+    object=$(cited_object "$file")
+    while [ -z "$object" ] && IFS=$CELL read -r other spelling; do
+      [ "$other" != "$id" ] || object=$(cited_object "$spelling")
+    done < <(rows artifact.spellings)
     [ -n "$object" ] ||
       refuse "Finding $id cites $file, which does not exist." "a path from the top of the repository." \
         "correct the path, or leave out \"file\" if the finding is about something missing."

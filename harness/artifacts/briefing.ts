@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { refuseContradiction } from './contradiction.ts';
 import {
   checkFields,
   citationSchema,
@@ -8,7 +9,7 @@ import {
   spelledChoice,
   withoutUndefined,
 } from './fields.ts';
-import { readFrontMatter } from './front-matter.ts';
+import { type Origin, readFrontMatter } from './front-matter.ts';
 import { MalformedError } from './malformed.ts';
 
 export interface Briefing {
@@ -31,10 +32,12 @@ function idsIn(typed: unknown): unknown[] | undefined {
   return ids.length > 0 ? ids : undefined;
 }
 
-export function parseBriefing(text: string): Briefing {
-  const { data, body, lineOf } = readFrontMatter(text);
+export function parseBriefing(text: string, origin: Origin = 'handed-in'): Briefing {
+  const frontMatter = readFrontMatter(text, origin);
+  const { data, body, lineOf } = frontMatter;
   const statuses = briefingSchema.shape.status.options;
   if (!data) throw missingFrontMatter('status', statuses);
+  if (origin === 'handed-in') refuseContradiction(frontMatter, 'status', statuses);
 
   const fields = checkFields(
     briefingSchema.extend({ task: citationSchema.shape.task, dispute: disputeSchema }),

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { FrontMatter } from './front-matter.ts';
-import { MalformedError } from './malformed.ts';
+import { excerpt, MalformedError } from './malformed.ts';
 
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -21,7 +21,7 @@ export function spelledChoice(value: unknown, choices: readonly string[]): unkno
 }
 
 export function withoutCodeSpan(text: string): string {
-  const [, ticks, code] = text.match(/^(`+)([^`].*?)\1$/s) ?? [];
+  const [, ticks, code] = text.match(/^(`{1,20})([^`].*?)\1$/s) ?? [];
   return ticks && code && !code.includes(ticks) ? code.trim() : text;
 }
 
@@ -36,20 +36,24 @@ export function missingFrontMatter(key: string, choices: readonly string[]): Mal
   );
 }
 
-export const citationSchema = z.object({ task: z.string().optional(), commit: z.string().optional() });
+export const citationSchema = z.object({ task: z.string().normalize().optional(), commit: z.string().optional() });
+
+const MOST_MESSAGES = 50;
 
 /** Reports every bad field at once, since each retry costs the author an attempt. */
 export function checkFields<T>(schema: z.ZodType<T>, fields: unknown, lineOf: FrontMatter['lineOf']): T {
   const result = schema.safeParse(fields, { reportInput: true });
   if (result.success) return result.data;
-  const messages = result.error.issues.map((issue) => `Line ${lineOf(issue.path)}: ${explain(issue)}`);
+  const messages = result.error.issues
+    .slice(0, MOST_MESSAGES)
+    .map((issue) => `Line ${lineOf(issue.path)}: ${explain(issue)}`);
   throw new MalformedError(messages.join('\n'));
 }
 
 function explain(issue: z.core.$ZodIssue): string {
   const key = issue.path.at(-1);
   const field = typeof key === 'number' ? `entry ${key + 1} of "${String(issue.path.at(-2))}"` : `"${String(key)}"`;
-  const found = issue.input === undefined || issue.input === null ? 'missing' : JSON.stringify(issue.input);
+  const found = issue.input === undefined || issue.input === null ? 'missing' : excerpt(JSON.stringify(issue.input));
   return `${field} is ${found}. Write ${needed(issue)}.`;
 }
 

@@ -43,8 +43,8 @@ export const proofSchema = z.object({
 
 export const withoutProof = ({ proof, output, ...finding }: Finding): Finding => finding;
 
-const FILE_WITH_LINE = /^(.+?)(?::|#L)(\d+)(?:[-–:,]L?\d+)*$/;
-const LINE_OR_RANGE = /^L?(\d+)(?:\s*(?:[-–:,]|\.\.)\s*L?\d+)*$/i;
+const FILE_WITH_LINE = /^(.+?)(?::|#L)(\d+)(?:[-–:,]L?\d+){0,20}$/i;
+const LINE_OR_RANGE = /^L?(\d+)(?:\s*(?:[-–:,]|\.\.)\s*L?\d+){0,100}$/i;
 
 /** Turns a finding as typed into the shape of `findingSchema`. What it cannot read is left for the schema to refuse. */
 export function normaliseFinding(typed: unknown): unknown {

@@ -1,15 +1,23 @@
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, stringify, visit } from 'yaml';
-import { isBlank, isFrontMatterRule, linesOf } from './lines.ts';
+import { MOST, requireWithin } from './limits.ts';
+import { isBlank, isFrontMatterRule, splitLines, withoutTabIndent, withPlainIndent } from './lines.ts';
 import { MalformedError } from './malformed.ts';
+import { withProseQuoted } from './prose-values.ts';
+import { isFence, NO_REMARKS, unwrapped } from './wrapper.ts';
 
 export interface FrontMatter {
   data: Record<string, unknown> | undefined;
   body: string;
   /** The file's lines with the front matter blanked, so that line numbers hold. */
   bodyLines: string[];
+  /** What a model wrote outside a fence around the file, with every other line blank. */
+  remarks: string[];
   /** The line of the value at `path`, or of the nearest value that encloses it. */
   lineOf(path: readonly PropertyKey[]): number | undefined;
 }
+
+/** A document is `handed-in` once, and held to every limit and doubt. Once `stored`, it must stay readable. */
+export type Origin = 'handed-in' | 'stored';
 
 const QUOTING_ADVICE =
   'Indent with spaces, and put a value in single quotes if it contains ": " or starts with punctuation.';
@@ -20,10 +28,9 @@ export function splitFrontMatter(text: string): Pick<FrontMatter, 'data' | 'body
   return { data, body };
 }
 
-export function readFrontMatter(text: string): FrontMatter {
-  const lines = linesOf(text);
-  const rules = findRules(lines);
-  if (!rules) return { data: undefined, body: joinBody(lines), bodyLines: lines, lineOf: () => undefined };
+export function readFrontMatter(text: string, origin: Origin = 'handed-in'): FrontMatter {
+  const { lines, remarks, rules } = linesOf(text);
+  if (!rules) return { data: undefined, body: joinBody(lines), bodyLines: lines, remarks, lineOf: () => undefined };
   const { open, close } = rules;
   if (close === -1) {
     throw new MalformedError(
@@ -34,7 +41,12 @@ export function readFrontMatter(text: string): FrontMatter {
 
   const lineCounter = new LineCounter();
   const lineAt = (offset = 0) => open + 1 + lineCounter.linePos(offset).line;
-  const yaml = lines.slice(open + 1, close).join('\n');
+  const head = lines.slice(open + 1, close);
+  if (origin === 'handed-in') {
+    const fix = 'Put the reasoning below it, and leave out long output.';
+    requireWithin(MOST.frontMatterLength, head.join('\n').length, 'characters of front matter', fix);
+  }
+  const yaml = withProseQuoted(withoutTabIndent(head)).join('\n');
   const document = parseDocument(yaml, {
     schema: 'failsafe',
     customTags: ['null'],
@@ -45,7 +57,6 @@ export function readFrontMatter(text: string): FrontMatter {
   });
   checkSyntax(document, lineAt);
   lowerCaseKeys(document, lineAt);
-  keepHashesInProse(document, yaml);
 
   const lineOf = (path: readonly PropertyKey[]): number => {
     if (path.length === 0) return open + 1;
@@ -53,13 +64,12 @@ export function readFrontMatter(text: string): FrontMatter {
     return isNode(node) ? lineAt(node.range?.[0]) : lineOf(path.slice(0, -1));
   };
   const bodyLines = lines.fill('', 0, close + 1);
-  return { data: document.toJS() ?? {}, body: joinBody(bodyLines), bodyLines, lineOf };
+  return { data: document.toJS() ?? {}, body: joinBody(bodyLines), bodyLines, remarks, lineOf };
 }
 
 /** Reads by line, not as YAML, so that a malformed answer can still be matched to its request and refused. */
 export function requestIdOf(text: string): string | undefined {
-  const lines = linesOf(text);
-  const rules = findRules(lines);
+  const { lines, rules } = linesOf(text);
   if (!rules) return undefined;
   const head = lines.slice(rules.open + 1, rules.close === -1 ? undefined : rules.close);
   const margin = head.find((line) => !isBlank(line))?.search(/\S/) ?? 0;
@@ -69,6 +79,15 @@ export function requestIdOf(text: string): string | undefined {
 
 export function joinFrontMatter(data: Record<string, unknown>, body: string): string {
   return `---\n${stringify(data, { lineWidth: 0, aliasDuplicateObjects: false })}---\n${body && `${body}\n`}`;
+}
+
+/** Without front matter, nothing shows that the words beside a fence are only a model's remarks. */
+function linesOf(text: string) {
+  const typed = splitLines(text).map(withPlainIndent);
+  const inner = unwrapped(typed);
+  const rules = findRules(inner);
+  const lines = rules ? inner : unwrapped(typed, NO_REMARKS);
+  return { lines, rules, remarks: typed.map((line, index) => (line === lines[index] || isFence(line) ? '' : line)) };
 }
 
 function findRules(lines: string[]): { open: number; close: number } | undefined {
@@ -86,13 +105,17 @@ function checkSyntax(document: Document, lineAt: (offset?: number) => number): v
   const refuse = (reason: string, offset?: number) =>
     new MalformedError(`the front matter is not valid YAML (${reason}). ${QUOTING_ADVICE}`, lineAt(offset));
   const [error] = document.errors;
-  if (error) throw refuse(error.message, error.pos[0]);
+  const tooDeep = (offset?: number) =>
+    new MalformedError(`the front matter is nested more than ${MOST.levels} levels deep. Flatten it.`, lineAt(offset));
+  if (error) throw error.code === 'RESOURCE_EXHAUSTION' ? tooDeep(error.pos[0]) : refuse(error.message, error.pos[0]);
   visit(document, {
     Alias(_, node) {
       throw refuse(`"*${node.source}" would be read as an alias`, node.range?.[0]);
     },
     // YAML drops a leading "!", which would invert `repro: ! grep …`.
-    Value(_, node) {
+    Value(_, node, outer) {
+      // Each level is a map and one of its pairs.
+      if (outer.length > 2 * MOST.levels) throw tooDeep(node.range?.[0]);
       if (node.tag) throw refuse('a leading "!" would be read as a tag', node.range?.[0]);
     },
   });
@@ -117,16 +140,6 @@ function lowerCaseKeys(document: Document, lineAt: (offset?: number) => number):
         seen.add(name);
         key.value = name;
       }
-    },
-  });
-}
-
-/** To YAML, the end of "Breaks the fix for #12" is a comment. A real comment has a space after its "#". */
-function keepHashesInProse(document: Document, yaml: string): void {
-  visit(document, {
-    Scalar(_, node) {
-      if (node.type !== 'PLAIN' || typeof node.value !== 'string' || !node.value.includes(' ')) return;
-      node.value += yaml.slice(node.range?.[1]).match(/^ #\S.*/)?.[0] ?? '';
     },
   });
 }

@@ -1,5 +1,7 @@
 import { XMLParser, XMLValidator } from 'fast-xml-parser';
-import type { Reading, ReportedCase } from './test-case.ts';
+import { MOST } from './limits.ts';
+import { excerpt } from './malformed.ts';
+import { hasTooManyTests, type Reading, type ReportedCase, TOO_MANY_TESTS } from './test-case.ts';
 
 interface Element {
   tag: string;
@@ -21,12 +23,13 @@ export function readJunit(xml: string): Reading {
   if (/<!ENTITY/i.test(xml.replace(/<!\[CDATA\[.*?(?:\]\]>|$)|<!--.*?(?:-->|$)/gs, ''))) {
     return refuse('The report declares entities in a DOCTYPE, which could rewrite its results. Write plain JUnit XML.');
   }
+  if (hasTooManyTests(xml, /<(?:\w+:)?testcase\b/gi)) return refuse(TOO_MANY_TESTS);
   // The parser alone would accept a report that was cut off.
   const validity = XMLValidator.validate(xml);
   if (validity !== true) {
     const { line, msg } = validity.err;
     return refuse(
-      `The report is cut off or is not well-formed XML (line ${line}: ${msg.replace(/\s+/g, ' ')}). Check that the test run finished.`,
+      `The report is cut off or is not well-formed XML (line ${line}: ${excerpt(msg).replace(/\s+/g, ' ')}). Check that the test run finished.`,
     );
   }
   const parser = new XMLParser({
@@ -36,6 +39,7 @@ export function readJunit(xml: string): Reading {
     parseTagValue: false,
     htmlEntities: true,
     ignorePiTags: true,
+    maxNestedTags: MOST.reportLevels,
   });
   const roots = toElements(parser.parse(xml));
   const stranger = roots.find((root) => !isSuite(root));
@@ -102,6 +106,16 @@ function toElements(nodes: OrderedNode[]): Element[] {
     const [tag, content] = Object.entries(node)[0] ?? [];
     if (!tag || !Array.isArray(content)) return [];
     const text = content.map((child: OrderedNode) => child['#text'] ?? '').join('');
-    return { tag, attributes: attributes as Element['attributes'], children: toElements(content), text: text.trim() };
+    const named = Object.entries(attributes as Element['attributes']).map(([name, value]) => [
+      name.toLowerCase(),
+      value,
+    ]);
+    // A <Failure> or a <ns:failure> that was passed over would leave its test green.
+    return {
+      tag: tag.slice(tag.indexOf(':') + 1).toLowerCase(),
+      attributes: Object.fromEntries(named),
+      children: toElements(content),
+      text: text.trim(),
+    };
   });
 }

@@ -6,3 +6,6 @@ export class MalformedError extends Error {
     super(line === undefined ? message : `Line ${line}: ${message}`);
   }
 }
+
+/** Enough of what was typed to find it by. */
+export const excerpt = (text: string): string => (text.length > 200 ? `${text.slice(0, 200)}…` : text);

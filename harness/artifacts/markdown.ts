@@ -7,6 +7,19 @@ type Point = NonNullable<Nodes['position']>['start'];
 
 const PIECE_LENGTH = 4000;
 
+/** Text is taken as typed, so inline markup need not be parsed, which takes quadratic time on a run of "*" or "[". */
+const BLOCKS_ONLY = {
+  disable: {
+    null: [
+      ...['attention', 'strikethrough', 'codeText', 'htmlText', 'autolink', 'characterReference'],
+      ...['labelStartLink', 'labelStartImage', 'labelEnd', 'gfmFootnoteCall', 'gfmPotentialFootnoteCall'],
+      ...['emailAutolink', 'protocolAutolink', 'wwwAutolink'],
+    ],
+  },
+};
+
+const BLOCK_NODES = gfmFromMarkdown().map(({ transforms, ...handlers }) => handlers);
+
 /** Parses in pieces cut between top-level tasks, since the parser's time grows with the square of a list's length. */
 export function parseMarkdown(source: string): Root {
   const root: Root = { type: 'root', children: [] };
@@ -18,7 +31,7 @@ export function parseMarkdown(source: string): Root {
     cut.lastIndex = offset + length;
     const end = cut.exec(source)?.index ?? source.length;
     const piece = source.slice(offset, end);
-    const { children } = fromMarkdown(piece, { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] });
+    const { children } = fromMarkdown(piece, { extensions: [gfm(), BLOCKS_ONLY], mdastExtensions: [BLOCK_NODES] });
     // The cut may have fallen inside a fence or a comment.
     if (end < source.length && children.at(-1)?.type !== 'list') {
       length = piece.length * 2;

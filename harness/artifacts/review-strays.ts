@@ -1,4 +1,5 @@
-import { isRecord, spelledChoice } from './fields.ts';
+import { proseLines, refuseContradiction } from './contradiction.ts';
+import { isRecord } from './fields.ts';
 import { FINDING_KEYS, proofSchema } from './finding.ts';
 import type { FrontMatter } from './front-matter.ts';
 import { MalformedError } from './malformed.ts';
@@ -11,7 +12,8 @@ const KNOWN_KEYS = [...FINDING_KEYS, ...Object.keys(proofSchema.shape)];
 export function refuseStrays(frontMatter: FrontMatter, verdicts: readonly string[]): void {
   refuseStrayKeys(frontMatter);
   refuseUnknownFindingKeys(frontMatter);
-  refuseStraysInBody(frontMatter, verdicts);
+  refuseContradiction(frontMatter, 'verdict', verdicts);
+  refuseFindingsInBody(frontMatter);
 }
 
 function refuseStrayKeys({ data = {}, lineOf }: FrontMatter): void {
@@ -44,25 +46,19 @@ function refuseUnknownFindingKeys({ data, lineOf }: FrontMatter): void {
   }
 }
 
-function refuseStraysInBody({ data, bodyLines }: FrontMatter, verdicts: readonly string[]): void {
-  const verdict = spelledChoice(data?.verdict, verdicts);
-  const hasFindings = Array.isArray(data?.findings) && data.findings.length > 0;
-  let fenced = false;
-  for (const [index, line] of bodyLines.entries()) {
-    if (/^\s*(?:`{3,}|~{3,})[^`]*$/.test(line)) fenced = !fenced;
-    if (fenced) continue;
-    const stated = spelledChoice(line.replaceAll('*', '').match(/^verdict:([\w -]+)\.?\s*$/i)?.[1], verdicts);
-    if (stated !== verdict && verdicts.some((known) => known === stated)) {
-      throw new MalformedError(
-        `a second verdict, ${stated}, differs from the front matter's. Give one verdict, in the front matter.`,
-        index + 1,
-      );
-    }
-    if (!hasFindings && /^\s*- severity:/i.test(line)) {
-      throw new MalformedError(
-        'a finding stands below the front matter, where it would not count. Move it under "findings:", above the closing "---".',
-        index + 1,
-      );
-    }
+/** The body may go over a finding again, so only a severity that no finding has is sure to be another's. */
+function refuseFindingsInBody(frontMatter: FrontMatter): void {
+  const findings = [frontMatter.data?.findings].flat().filter(isRecord);
+  const severities = findings.map(({ severity }) => String(severity).trim().toLowerCase());
+  for (const [line, text] of proseLines(frontMatter)) {
+    const stated = text
+      .replaceAll('*', '')
+      .match(/^\s*- severity:\s*(\w*)/i)?.[1]
+      ?.toLowerCase();
+    if (stated === undefined || severities.includes(stated)) continue;
+    throw new MalformedError(
+      'a finding stands below the front matter, where it would not count. Move it under "findings:", above the closing "---".',
+      line,
+    );
   }
 }

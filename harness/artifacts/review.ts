@@ -9,7 +9,8 @@ import {
   withoutUndefined,
 } from './fields.ts';
 import { type Finding, findingSchema, normaliseFinding, proofSchema } from './finding.ts';
-import { joinFrontMatter, readFrontMatter } from './front-matter.ts';
+import { joinFrontMatter, type Origin, readFrontMatter } from './front-matter.ts';
+import { MOST, requireWithin } from './limits.ts';
 import { refuseStrays } from './review-strays.ts';
 
 export type { Finding };
@@ -32,13 +33,20 @@ export function reviewSchema(verdicts: readonly [string, ...string[]], finding =
 }
 
 /** Checks the form only. Whether the verdict agrees with the findings is for a gate to judge. */
-export function parseReview(text: string, verdicts: readonly [string, ...string[]]): Review {
-  const frontMatter = readFrontMatter(text);
+export function parseReview(
+  text: string,
+  verdicts: readonly [string, ...string[]],
+  origin: Origin = 'handed-in',
+): Review {
+  const frontMatter = readFrontMatter(text, origin);
   const { data, body, lineOf } = frontMatter;
   if (!data) throw missingFrontMatter('verdict', verdicts);
-  refuseStrays(frontMatter, verdicts);
-
   const findings = isNothing(data.findings) ? [] : data.findings;
+  if (origin === 'handed-in') {
+    requireWithin(MOST.findings, [findings].flat().length, 'findings', 'Keep those that matter most.');
+    refuseStrays(frontMatter, verdicts);
+  }
+
   const fields = withoutUndefined({
     verdict: spelledChoice(data.verdict, verdicts),
     findings: Array.isArray(findings) ? findings.map(normaliseFinding) : findings,

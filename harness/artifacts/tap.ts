@@ -1,10 +1,21 @@
 import { type FinalResults, Parser, type Result } from 'tap-parser';
-import type { Reading, ReportedCase } from './test-case.ts';
+import { spelledChoice } from './fields.ts';
+import { MOST } from './limits.ts';
+import { splitLines } from './lines.ts';
+import { hasTooManyTests, type Reading, type ReportedCase, TOO_MANY_TESTS } from './test-case.ts';
 
 export const looksLikeTap = (text: string) =>
-  /^(?:TAP version \d+|\d+\.\.\d+|(?:not )?ok(?: |$)|Bail out!)/m.test(text);
+  /^(?:TAP version \d+|\d+\.\.\d+|(?:not )?ok(?: |$)|Bail out!)/im.test(text);
+
+const PLAIN_POINT = /^ *(?:not )?ok\b/m;
+const KEYWORD = /^( *)(?:(?:not )?ok(?= \d)|tap version(?= \d)|bail out!)/i;
+const KEYWORDS = ['ok', 'not ok', 'TAP version', 'Bail out!'];
+
+const withPlainKeyword = (line: string) =>
+  line.replace(KEYWORD, (typed, margin) => margin + spelledChoice(typed, KEYWORDS));
 
 export function readTap(text: string): Reading {
+  if (hasTooManyTests(text, /^ {0,400}(?:not )?ok\b/gim)) return { cases: [], problems: [TOO_MANY_TESTS] };
   const problems: string[] = [];
   const parser = new Parser();
   const cases = collect(parser, problems);
@@ -16,12 +27,12 @@ export function readTap(text: string): Reading {
       );
     }
   });
+  // Beside well-spelt results, "OK 200" is something that a test printed, and "NOT OK 3" leaves the plan short.
+  const respell = PLAIN_POINT.test(text) ? (line: string) => line : withPlainKeyword;
   // The parser stops reading, in silence, at a line separator other than LF, and trips on trailing spaces.
   parser.end(
-    text
-      .replace(/[\u2028\u2029]/g, ' ')
-      .split(/\r\n|\r|\n/)
-      .map((line) => line.trimEnd())
+    splitLines(text.replace(/[\u2028\u2029]/g, ' '))
+      .map((line) => respell(line.trimEnd()))
       .join('\n'),
   );
   if (parser.bailedOut) {
@@ -32,7 +43,8 @@ export function readTap(text: string): Reading {
 }
 
 /** The cases of one level of nesting; the list fills as the parser reads. */
-function collect(parser: Parser, problems: string[]): ReportedCase[] {
+function collect(parser: Parser, problems: string[], level = 0): ReportedCase[] {
+  if (level > MOST.reportLevels) throw new Error(`its subtests are nested more than ${MOST.reportLevels} levels deep`);
   const cases: ReportedCase[] = [];
   let subtests: ReportedCase[] = [];
   const adoptSubtests = (suite: string) => {
@@ -44,7 +56,7 @@ function collect(parser: Parser, problems: string[]): ReportedCase[] {
   parser.on('child', (child: Parser) => {
     adoptSubtests(subtestName);
     subtestName = child.name;
-    subtests = collect(child, problems);
+    subtests = collect(child, problems, level + 1);
   });
   parser.on('assert', (point: Result) => {
     const isCase = countsAsCase(point, subtests);

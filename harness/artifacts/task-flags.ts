@@ -8,8 +8,8 @@ const SPELLINGS = new Map<string, TaskFlag>([
 ]);
 
 // Code spans are matched only to be stepped over. `list[audit]` and `[audit](url)` are not tags either.
-const CODE_OR_TAG = /(`+).*?\1|(?<![\w/])(\*\*|)\\?\[([\w ,-]+)\\?\]\2(?!\()/g;
-const TRAILING_TAGS_AS_CODE = /(?:\s`\[[\w ,-]+\]`)+$/;
+const CODE_OR_TAG = /(?<!`)(`{1,8})(?!`).*?\1|(?<![\w/])(\*\*|)\\?\[([\w ,-]+)\\?\]\2(?!\()/g;
+const TRAILING_TAGS_AS_CODE = /(?:\s`\[[\w ,-]+\]`){1,8}$/;
 
 export function splitFlags(heading: string, line: number): { text: string; flags: TaskFlag[] } {
   const flags = new Set<TaskFlag>();
@@ -32,7 +32,15 @@ export function withoutMisspeltFlags(prose: string): string {
 
 function replaceTags(text: string, replace: (tag: string, words: string[]) => string): string {
   const replaceTag = (match: string, _ticks: string, _bold: string, inside?: string) =>
-    inside === undefined ? match : replace(match, inside.toLowerCase().trim().split(/ *, */));
+    inside === undefined
+      ? match
+      : replace(
+          match,
+          inside
+            .toLowerCase()
+            .split(',')
+            .map((word) => word.trim()),
+        );
   return text
     .replace(TRAILING_TAGS_AS_CODE, (tags) => {
       const bare = tags.replaceAll('`', '');

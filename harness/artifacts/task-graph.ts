@@ -9,10 +9,13 @@ const MOST_HINTS = 50;
 export function taskListProblems(tasks: readonly Node[]): string[] {
   if (tasks.length === 0) return ['The list has no tasks. Write at least one, as "- [ ] T1 What to build".'];
   const byId = new Map<string, Node>();
+  // Ids name folders, and on macOS T1 and t1 would share one.
+  const inAnyCase = new Map<string, Node>();
   const duplicates: string[] = [];
   for (const task of tasks) {
-    const first = byId.get(task.id);
-    if (!first) byId.set(task.id, task);
+    const first = inAnyCase.get(task.id.toLowerCase());
+    if (!byId.has(task.id)) byId.set(task.id, task);
+    if (!first) inAnyCase.set(task.id.toLowerCase(), task);
     else
       duplicates.push(
         `Line ${task.line}: the id ${task.id} is already used on line ${first.line}. Give each task its own.`,

@@ -7,17 +7,17 @@ interface Unnamed {
 }
 
 const FIRST_WORD =
-  /^(\*\*|`|\[|)([A-Za-z0-9](?:[\w.-]*[A-Za-z0-9])?)([:.)]?)(\*\*|`|\]|)([:.)]?)(?:\s+[-–—:](?=\s))?(?:\s+|$)/;
-const NUMBERED = /^([A-Za-z]|[A-Z]{2,4}|[Tt]ask|(?:[A-Za-z][A-Za-z0-9]*[-_.])+|)\d+(?:[._-]\d+)*[a-z]?$/;
+  /^(\*\*|`|\[|)([\p{L}\p{N}](?:[\p{L}\p{M}\p{N}_.-]{0,58}[\p{L}\p{M}\p{N}])?)([:.)]?)(\*\*|`|\]|)([:.)]?)(?:\s+[-–—:](?=\s))?(?:\s+|$)/u;
+const NUMBERED = /^([\p{Lu}\p{Ll}]|\p{Lu}{2,4}|[Tt]ask|(?:\p{L}[\p{L}\p{M}\d]*[-_.])+|)\d+(?:[._-]\d+)*[a-z]?$/u;
 /** Words that are shaped like an id but usually begin a title. */
 const TECHNICAL_TERM =
   /^(?:\d+[a-z]?|s3|ec2|k8s|i18n|a11y|l10n|x(?:11|64|86)|[qv][\d.]+|(?:aes|arm|base|cp|css|cve|es|h\.?(?=26)|html|http|ie|iso|md|mp|node|oauth|pep|python|rfc|rs|sha|tls|utf)-?[\d.-]+)$/i;
 
 /** Splits each heading into an id and a title. A task without an id gets `T` and its position, or the next free one. */
 export function nameTasks<T extends Unnamed>(items: T[]): (Omit<T, 'heading'> & { id: string; title: string })[] {
-  const needed = new Set(items.flatMap(({ needs }) => needs));
   const splits = items.map(({ heading }) => splitFirstWord(heading));
-  const firstWords = new Set(splits.map((split) => split?.word));
+  const firstWords = new Set(splits.flatMap((split) => split?.word ?? []));
+  const needed = new Set(items.flatMap(({ needs }) => needs).map(spellerOf(firstWords)));
   const isId = ({ word, punctuated }: FirstWord) => {
     if (needed.has(word)) return true;
     const prefix = word.match(NUMBERED)?.[1];
@@ -36,13 +36,21 @@ export function nameTasks<T extends Unnamed>(items: T[]): (Omit<T, 'heading'> & 
     return `T${number}`;
   };
 
-  return items.map(({ heading, ...item }, index) => {
+  const named = items.map(({ heading, ...item }, index) => {
     const title = given[index]?.rest ?? heading;
     if (title === '') {
       throw new MalformedError('this task has no title. Write it as "- [ ] T1 What to build".', item.line);
     }
     return { id: given[index]?.word ?? derive(index + 1), title, ...item };
   });
+  const spell = spellerOf(new Set(named.map(({ id }) => id)));
+  return named.map((task) => ({ ...task, needs: [...new Set(task.needs.map(spell))] }));
+}
+
+/** Gives the id that a word spells, in whatever letter case. */
+function spellerOf(ids: Set<string>): (word: string) => string {
+  const byCase = new Map([...ids].reverse().map((id) => [id.toLowerCase(), id]));
+  return (word) => (ids.has(word) ? word : (byCase.get(word.toLowerCase()) ?? word));
 }
 
 interface FirstWord {

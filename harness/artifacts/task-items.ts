@@ -1,10 +1,10 @@
 import type { ListItem, Nodes, Root } from 'mdast';
-import { MalformedError } from './malformed.ts';
+import { excerpt, MalformedError } from './malformed.ts';
 import { isCheckbox, leadText, lineOf, subItems, typedText } from './markdown.ts';
 import { keyOf } from './task-keys.ts';
 
 const BULLET = /^\s*(?:[-*+•–](?!\*)|\d+[.)])\s*/;
-const ANY_CHECKBOX = /^\[\s*[xX~/✓✔-]?\s*\](?![(:])/;
+const ANY_CHECKBOX = /^\[\s*(?:[xX~/✓✔-]\s*)?\](?![(:])/;
 
 /**
  * The list items that are tasks, in order. Quotations and code hold none.
@@ -61,7 +61,7 @@ function refuseStrayLines(node: Nodes, source: string, { skip, keys }: { skip: n
 
 const strayTask = (text: string, line: number) =>
   new MalformedError(
-    `"${text}" looks like a task, but Markdown does not read it as one. Write "- [ ] T1 Title" or "- [x] T1 Title", and indent a subtask by two spaces.`,
+    `"${excerpt(text)}" looks like a task, but Markdown does not read it as one. Write "- [ ] T1 Title" or "- [x] T1 Title", and indent a subtask by two spaces.`,
     line,
   );
 

@@ -6,10 +6,10 @@ import { nearMiss } from './near-miss.ts';
 import { type Task, type TaskKey, taskKeysSchema } from './task-schema.ts';
 
 const KEYS = taskKeysSchema.keyof().options;
-const LABEL = /^(\*\*|__|[*_`]|)([A-Za-z]+)(?:\1 ?:|:\1)\s*/;
+const LABEL = /^(\*\*|__|[*_`]|)([A-Za-z]+)(?:\1\s?[:：]|\s?[:：]\1)\s*/;
 /** One letter away from a key, and a likely start for a note. */
 const ORDINARY_WORDS = ['fixes', 'filed', 'fills', 'feeds', 'seeds', 'tiles', 'accent'];
-const CODE_SPAN_OR_GLOB = /`[^`]+`|(?:\{[^}]*\}|[^,`\n])+/g;
+const CODE_SPAN_OR_GLOB = /`[^`]+`|(?:\{[^}]{0,200}\}|[^,、，`\n])+/g;
 
 const labelOf = (text: string) => text.match(LABEL)?.[2]?.toLowerCase();
 
@@ -29,8 +29,8 @@ export function readKeys(task: ListItem, source: string): Pick<Task, TaskKey> {
     for (const value of values) {
       if (key === 'accept') keys.accept.push(value);
       else if (key === 'check') keys.check.push(readCommand(value, line));
-      else if (key === 'needs') keys.needs = [...new Set([...keys.needs, ...readIds(value)])];
-      else if (key === 'files') keys.files.push(...readGlobs(value));
+      else if (key === 'needs') for (const id of readIds(value)) keys.needs.push(id);
+      else if (key === 'files') for (const glob of readGlobs(value)) keys.files.push(glob);
       else keys.priority = readPriority(value, keys.priority, line);
     }
   }
@@ -65,14 +65,19 @@ function readCommand(value: string, line: number): string {
 }
 
 function readIds(value: string): string[] {
-  const words = value.replace(/\(.*?\)|\.$/g, '').match(/[^\s,;&`*[\]]+/g) ?? [];
-  return words.filter((word) => word !== 'and' && !isNothing(word));
+  const words =
+    value
+      .normalize()
+      .replace(/\([^()\n]*\)|\.$/g, '')
+      .match(/[^\s,、，;&`*[\]]+/g) ?? [];
+  return words.filter((word) => word.toLowerCase() !== 'and' && !isNothing(word));
 }
 
 function readGlobs(value: string): string[] {
   const parts = value.match(CODE_SPAN_OR_GLOB) ?? [];
   // Where globs are in backticks, a bare "and" or "(new)" beside them is prose.
-  const isProse = (part: string) => value.includes('`') && /^(?:and|[.;]|\(.*\))$/.test(part);
+  const hasCode = value.includes('`');
+  const isProse = (part: string) => hasCode && /^(?:and|[.;]|\(.*\))$/i.test(part);
   return parts.map((part) => withoutCodeSpan(part.trim())).filter((part) => part !== '' && !isProse(part));
 }
 

@@ -1,24 +1,34 @@
-import { readFrontMatter } from './front-matter.ts';
+import { type Origin, readFrontMatter } from './front-matter.ts';
+import { asTitle, headlineOf } from './goal.ts';
+import { MOST, requireWithin } from './limits.ts';
+import { splitLines } from './lines.ts';
 import { MalformedError } from './malformed.ts';
 import { leadText, lineOf, parseMarkdown } from './markdown.ts';
 import { splitFlags, withoutMisspeltFlags } from './task-flags.ts';
 import { nameTasks } from './task-ids.ts';
 import { findTaskItems } from './task-items.ts';
 import { readKeys } from './task-keys.ts';
+import { refuseHiddenTasks, requireReadableLines } from './task-list-checks.ts';
 import type { Task } from './task-schema.ts';
+import { unwrapped } from './wrapper.ts';
 
 export type { Task };
 
-const LONGEST_GOAL_TITLE = 100;
-
 /** Reads the form only. `taskListProblems` judges whether the list can be built. */
-export function parseTasks(text: string): Task[] {
-  const { bodyLines } = readFrontMatter(text);
+export function parseTasks(text: string, origin: Origin = 'handed-in'): Task[] {
+  const bodyLines = unwrapped(readFrontMatter(text, origin).bodyLines);
+  if (origin === 'handed-in') requireReadableLines(bodyLines);
   const markdown = bodyLines.join('\n');
+  const root = parseMarkdown(markdown);
+  const found = findTaskItems(root, markdown);
+  if (origin === 'handed-in') {
+    requireWithin(MOST.tasks, found.length, 'tasks', 'Split it into several lists.');
+    refuseHiddenTasks(root, markdown);
+  }
   let auditedUntil = 0;
-  const items = findTaskItems(parseMarkdown(markdown), markdown).map((item) => {
+  const items = found.map((item) => {
     const line = lineOf(item);
-    const { text: heading, flags } = splitFlags(leadText(item, markdown), line);
+    const { text: heading, flags } = splitFlags(leadText(item, markdown).normalize(), line);
     // A subtask is part of its parent's work, so it needs the same audit.
     if (line <= auditedUntil && !flags.includes('audit')) flags.push('audit');
     if (flags.includes('audit')) auditedUntil = Math.max(auditedUntil, item.position?.end.line ?? 0);
@@ -31,7 +41,7 @@ export function parseTasks(text: string): Task[] {
 /** Ticks the open tasks among `ids` and changes no other byte. An id that the list lacks is passed over. */
 export function tickTasks(text: string, ids: string[]): string {
   const wanted = new Set(ids);
-  const open = parseTasks(text).filter(({ id, done }) => wanted.has(id) && !done);
+  const open = parseTasks(text, 'stored').filter(({ id, done }) => wanted.has(id) && !done);
   const linesToTick = new Set(open.map(({ line }) => line));
   return text
     .split(/(?<=\n|\r(?!\n))/)
@@ -40,10 +50,10 @@ export function tickTasks(text: string, ids: string[]): string {
 }
 
 export function goalAsTasks(goal: string): string {
-  const lines = goal.trim().split(/\r\n|\r|\n/);
+  const lines = splitLines(goal.trim());
   const [first] = lines;
   if (!first) throw new MalformedError('The goal is empty. Say what should be built or changed.');
-  const heading = `- [ ] T1 ${goalTitle(lines)}\n`;
+  const heading = `- [ ] T1 ${goalTitle(goal.trim())}\n`;
   if (lines.length === 1) return `${heading}  - accept: ${first}\n`;
 
   // A fence longer than any in the goal keeps its checklists and keys from being read.
@@ -52,12 +62,8 @@ export function goalAsTasks(goal: string): string {
   return `${heading}  - accept:\n${block.join('\n')}\n`;
 }
 
-function goalTitle(lines: string[]): string {
-  const words = (lines.find((line) => /[\p{L}\p{N}]/u.test(line)) ?? '')
-    .replace(/^\s*(?:#+\s+|[-*+]\s+(?:\[[ xX]\]\s+)?)/, '')
-    .trim();
-  const { text, flags } = splitFlags(withoutMisspeltFlags(words), 1);
-  const letters = [...(text || 'The goal')];
-  const title = letters.slice(0, LONGEST_GOAL_TITLE).join('') + (letters.length > LONGEST_GOAL_TITLE ? '…' : '');
+function goalTitle(goal: string): string {
+  const { text, flags } = splitFlags(withoutMisspeltFlags(headlineOf(goal)), 1);
+  const title = asTitle(/[\p{L}\p{N}]/u.test(text) ? text : 'The goal');
   return [withoutMisspeltFlags(title), ...flags.map((flag) => `[${flag}]`)].join(' ');
 }

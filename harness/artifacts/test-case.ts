@@ -1,3 +1,5 @@
+import { MOST } from './limits.ts';
+
 export interface TestCase {
   id: string;
   name: string;
@@ -14,6 +16,15 @@ export interface ReportedCase extends Omit<TestCase, 'id'> {
 export interface Reading {
   cases: ReportedCase[];
   problems: string[];
+}
+
+export const TOO_MANY_TESTS = `The report holds more than ${MOST.tests} tests. Split the suite between several verify commands.`;
+
+/** Counts by a global pattern, so that a report past the limit is never parsed. */
+export function hasTooManyTests(text: string, test: RegExp): boolean {
+  let count = 0;
+  for (const _ of text.matchAll(test)) if (++count > MOST.tests) return true;
+  return false;
 }
 
 /** Ids are the class name or suite path, then the name. Namesakes get their suite path too, or else a number. */

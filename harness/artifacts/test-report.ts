@@ -1,6 +1,8 @@
 import { readJunit } from './junit.ts';
+import { splitLines } from './lines.ts';
 import { looksLikeTap, readTap } from './tap.ts';
 import { identifyCases, type Reading, type TestCase } from './test-case.ts';
+import { unwrapped } from './wrapper.ts';
 
 export type { TestCase };
 
@@ -27,13 +29,21 @@ export function countTests(cases: readonly Pick<TestCase, 'status'>[]) {
   return { total: cases.length, passed: count('passed'), failed: count('failed'), skipped: count('skipped') };
 }
 
+/** To TAP, a fence is only another line of output. */
+const withoutFence = (text: string) =>
+  /^(?:```|~~~).*\s+</m.test(text.slice(0, 1000)) && !looksLikeTap(text) && !text.startsWith('<')
+    ? unwrapped(splitLines(text)).join('\n')
+    : text;
+
 function read(text: string): Reading {
   const refuse = (found: string) => ({
     cases: [],
     problems: [`${found}. Have the test command write JUnit XML or TAP to $DF_REPORT.`],
   });
-  const trimmed = text.trim();
+  const trimmed = withoutFence(text).trim();
   if (trimmed === '') return refuse('The report is empty');
+  if (/^.{0,2}\0/s.test(trimmed))
+    return { cases: [], problems: ['The report is not UTF-8 text. Have the test command write it as UTF-8.'] };
   try {
     if (trimmed.startsWith('<')) return readJunit(trimmed);
     if (looksLikeTap(text)) return readTap(text);

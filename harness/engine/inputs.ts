@@ -67,7 +67,7 @@ async function documentOf({ run, step, frame: { scope } }: Turn, name: string): 
         `These must pass on a clean checkout. Where one names $DF_REPORT, set that to a temporary file to run it.`,
         fenced(commands.join('\n'), 'sh'),
         ...scope.confirmed.flatMap(({ id, claim, repro }) => [
-          `So must the repro of the confirmed finding ${id} (${claim}):`,
+          `So must the repro of the confirmed finding ${id} (${claim.replace(/\s+/g, ' ')}):`,
           fenced(repro, 'sh'),
         ]),
         ...(failing.length > 0

@@ -67,6 +67,11 @@ export function readAnswer(turn: Turn, path: string, account = ''): Answer | und
   const text = readText(path);
   // The operator's draft is theirs to correct. A worker's file is only left behind.
   if (turn.step.kind !== 'approve') maskLog(path);
+  return answerFrom(turn, text, account);
+}
+
+export function answerFrom(turn: Turn, text: string, account = ''): Answer {
+  const name = turn.step.writes;
   if (!text.trim()) return { fault: `The ${name} file is empty.\n${account}` };
   try {
     return normalise(turn, text);

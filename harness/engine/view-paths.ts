@@ -7,7 +7,8 @@ export const viewsFolder = (line: Line) => join(line.folder, 'runs');
 
 /** Where an operator reads an artifact, or with no name, all of them. It is a copy: the ledger's own is what counts. */
 export function viewPath(line: Line, run: string, scope: Scope, name?: string): string {
-  const folder = join(viewsFolder(line), run, scope.item?.id ?? '');
+  // A task called goal.md must not take the place of the run's own file.
+  const folder = join(viewsFolder(line), run, scope.item?.id.replace(/\.md$/i, '$&-task') ?? '');
   return name ? join(folder, name === 'tasks' ? 'TASKS.md' : `${name}.md`) : folder;
 }
 

@@ -6,7 +6,7 @@ import { Bundle } from '../engine/line/bundle.ts';
 import { readSources } from '../engine/line/files.ts';
 import { findLine } from '../engine/line/folders.ts';
 import { repositoryOf } from '../engine/line/site.ts';
-import { readAnswer, recordWork } from '../engine/product.ts';
+import { answerFrom, recordWork } from '../engine/product.ts';
 import { requireSandbox } from '../engine/sandbox/require.ts';
 import { itemOf } from '../engine/steps/each.ts';
 import { runGates } from '../engine/steps/judge.ts';
@@ -22,7 +22,7 @@ import { readDocument } from './documents.ts';
 import { inLine, operation, optionalText } from './operation.ts';
 import { openLedger } from './start/begin.ts';
 import { resolveRange } from './start/range.ts';
-import { readTaskList } from './start/task-list.ts';
+import { findTask, readTaskList } from './start/task-list.ts';
 
 const pair = z.string().regex(/^[A-Za-z][\w-]*=/, 'it must be KEY=VALUE.');
 const shape = {
@@ -69,7 +69,7 @@ export default operation(shape, async (input, surface) => {
   const candidate = await resolveRange(repository, input.range ?? (hasParent ? 'HEAD' : 'HEAD..HEAD'));
   const base = { branch: 'HEAD', commit: candidate.commit, tree: candidate.tree };
 
-  const task = input.tasks ? chosenTask(cwd, input.tasks, input.task) : undefined;
+  const task = input.tasks ? await chosenTask(cwd, input.tasks, input.task) : undefined;
   const inputs: Record<string, string> = task ? { task: task.source } : {};
   const folder = mkdtempSync(join(tmpdir(), 'dark-factory-gate-'));
   const plan = { line, bundle, repository, base, candidate, jobs: 1, title: name, inputs };
@@ -79,7 +79,7 @@ export default operation(shape, async (input, surface) => {
       const turn = { run, frame, site: run.siteFor(frame, run.signal), step: stepOf(bundle, frame) };
       if (task) frame.scope.item = itemOf(run.blobs, task);
       run.append({ type: 'step.started', frame: frame.id, step: name, attempt: 1 });
-      if (input.artifact) await recordWork(turn, {}, readAnswer(turn, readDocument(cwd, input.artifact).path));
+      if (input.artifact) await recordWork(turn, {}, answerFrom(turn, (await readDocument(cwd, input.artifact)).text));
       const judgement = await runGates(turn);
       return {
         gate: name,
@@ -93,9 +93,7 @@ export default operation(shape, async (input, surface) => {
   }
 });
 
-function chosenTask(cwd: string, file: string, id?: string) {
-  const { tasks } = readTaskList(cwd, file);
-  const task = tasks.find((one) => one.id === (id ?? tasks[0]?.id));
-  if (!task) throw new UsageError(`${file} has no task "${id}".`);
-  return task;
+async function chosenTask(cwd: string, file: string, id?: string) {
+  const { tasks } = await readTaskList(cwd, file);
+  return id ? findTask(tasks, id) : tasks[0];
 }

@@ -1,11 +1,12 @@
+import { join } from 'node:path';
 import { configIn } from '../engine/line/bundle.ts';
-import { onDisk } from '../engine/line/files.ts';
+import { LineError, onDisk } from '../engine/line/files.ts';
 import { findLine, LINE_FILE, type Line } from '../engine/line/folders.ts';
 import { openingsOf } from '../engine/sandbox/openings.ts';
 import { UsageError } from '../system/errors.ts';
 import { workflowFile } from '../workflow/flow.ts';
 import { lintWorkflow } from '../workflow/lint.ts';
-import { describeProblem } from '../workflow/problem.ts';
+import { describeProblem, type Problem } from '../workflow/problem.ts';
 import { namesIn } from '../workflow/resolve.ts';
 import { inLine, operation } from './operation.ts';
 import { sourcesAt } from './sources.ts';
@@ -28,16 +29,31 @@ function lineProblems(line: Line, { config, problems, locate }: ReturnType<typeo
   }
 }
 
+const report = (problems: Problem[], line: string | null, workflows: string[]) => ({
+  ok: problems.length === 0,
+  line,
+  workflows,
+  problems: problems.map((problem) => ({ ...problem, text: describeProblem(problem) })),
+});
+
 export default operation(inLine, (input, { cwd }) => {
-  const { files, paths } = sourcesAt(cwd, input.line);
+  try {
+    return lint(cwd, input.line);
+  } catch (error) {
+    if (!(error instanceof LineError)) throw error;
+    return report(error.problems, join(findLine(cwd, input.line).folder, LINE_FILE), []);
+  }
+});
+
+function lint(cwd: string, named?: string) {
+  const { files, paths } = sourcesAt(cwd, named);
   const workflows = namesIn(files, workflowFile);
   const found = [
-    ...(LINE_FILE in files ? lineProblems(findLine(cwd, input.line), configIn(files)) : []),
+    ...(LINE_FILE in files ? lineProblems(findLine(cwd, named), configIn(files)) : []),
     ...Object.keys(files)
       .filter((file) => /^personas\/(?!RULES|README)[^/]+$/.test(file))
       .map(misplacedProtocol),
     ...workflows.flatMap((name) => lintWorkflow(files, name).problems),
   ];
-  const problems = onDisk(found, paths).map((problem) => ({ ...problem, text: describeProblem(problem) }));
-  return { ok: found.length === 0, line: paths[LINE_FILE] ?? null, workflows, problems };
-});
+  return report(onDisk(found, paths), paths[LINE_FILE] ?? null, workflows);
+}

@@ -1,4 +1,5 @@
 import type { StepSource } from './schema.ts';
+import { NAME } from './spelling.ts';
 import type { Locate } from './yaml-source.ts';
 
 export const DONE = '$done';
@@ -56,8 +57,19 @@ export const actionFile = (name: string) => `workflows/actions/${name}.sh`;
 export const workflowFile = (name: string) => `workflows/${name}.yaml`;
 export const protocolFile = (name: string) => `personas/${name}/protocol.md`;
 
+/** The text of each workflow, gate, action and protocol, by its path in a line. */
+export type Files = Record<string, string>;
+
+/** The names for which `fileOf` gives one of `files`. */
+export function namesIn(files: Files, fileOf: (name: string) => string): string[] {
+  const pattern = new RegExp(`^${fileOf(`(${NAME})`)}$`, 'u');
+  return Object.keys(files).flatMap((path) => pattern.exec(path)?.[1] ?? []);
+}
+
+const WORD = new RegExp(NAME, 'gu');
+
 /** The words of a `# key: …` comment in a gate. */
 export const gateHeader = (script: string, key: string): string[] | undefined =>
-  new RegExp(`^# ${key}:(.*)$`, 'm').exec(script)?.[1]?.match(/[\w-]+/g) ?? undefined;
+  new RegExp(`^# ${key}:(.*)$`, 'm').exec(script)?.[1]?.match(WORD) ?? undefined;
 
 export const gateOutcomes = (script: string): string[] => gateHeader(script, 'outcomes') ?? [PLAIN_OUTCOME];

@@ -41,11 +41,18 @@ export interface Edge {
   to: string;
 }
 
+const edges = new WeakMap<Flow, Edge[]>();
+
 /** The machine's transitions on outcomes. */
-export const edgesOf = (flow: Flow): Edge[] =>
-  Object.values(machineOf(flow).states).flatMap((state) =>
-    [...state.transitions.values()]
-      .flat()
-      .filter(({ eventType }) => !eventType.startsWith(rewindTo('')))
-      .map(({ eventType, target }) => ({ from: state.key, outcome: eventType, to: target?.[0]?.key as string })),
-  );
+export function edgesOf(flow: Flow): Edge[] {
+  const found =
+    edges.get(flow) ??
+    Object.values(machineOf(flow).states).flatMap((state) =>
+      [...state.transitions.values()]
+        .flat()
+        .filter(({ eventType }) => !eventType.startsWith(rewindTo('')))
+        .map(({ eventType, target }) => ({ from: state.key, outcome: eventType, to: target?.[0]?.key as string })),
+    );
+  edges.set(flow, found);
+  return found;
+}

@@ -1,10 +1,12 @@
 import {
   actionFile,
+  type Files,
   type Flow,
   gateFile,
   gateHeader,
   gateOutcomes,
   isEnd,
+  namesIn,
   PLAIN_OUTCOME,
   protocolFile,
   type Step,
@@ -13,19 +15,18 @@ import {
 } from './flow.ts';
 import { suggest } from './nearest.ts';
 import type { Problem } from './problem.ts';
+import { respellFlow, respellStep } from './respell.ts';
 import { routesOf } from './routes.ts';
 import { type StepSource, type StepsSource, workflowSchema } from './schema.ts';
+import { folded } from './spelling.ts';
 import { shapeProblems } from './step-shape.ts';
 import { type Locate, type Path, readYaml } from './yaml-source.ts';
 
-/** The text of each workflow, gate, action and protocol, by its path in a line. */
-export type Files = Record<string, string>;
+export { type Files, namesIn };
 
-/** The names for which `fileOf` gives one of `files`. */
-export function namesIn(files: Files, fileOf: (name: string) => string): string[] {
-  const pattern = new RegExp(`^${fileOf('([\\w-]+)')}$`);
-  return Object.keys(files).flatMap((path) => pattern.exec(path)?.[1] ?? []);
-}
+/** Both count the workflows that are called, once for each call. */
+const MOST_STEPS = 1000;
+const MOST_LEVELS = 20;
 
 function kindOf(source: StepSource): StepKind {
   if (source.each) return 'each';
@@ -36,20 +37,32 @@ function kindOf(source: StepSource): StepKind {
 /** Reads a workflow and those it calls, checking every name that they use. `flow` is sound only with no problems. */
 export function resolveWorkflow(files: Files, root: string): { flow?: Flow; problems: Problem[] } {
   const problems: Problem[] = [];
+  let stepCount = 0;
 
   function workflow(name: string, callers: string[]): Flow | undefined {
+    if (stepCount > MOST_STEPS) return undefined;
     const file = workflowFile(name);
     const { value, problems: found, locate } = readYaml(file, files[file] ?? '', workflowSchema);
     problems.push(...found);
     if (!value) return undefined;
-    if (value.name !== name) problems.push(locate(['name'], `"name" must match the file's name, "${name}".`));
-    return { ...steps(name, value.steps, locate, [...callers, name]), inputs: value.inputs };
+    if (folded(value.name) !== folded(name))
+      problems.push(locate(['name'], `"name" must match the file's name, "${name}".`));
+    const flow = steps(name, value.steps, locate, [...callers, name]);
+    return flow && { ...flow, inputs: value.inputs };
   }
 
-  function steps(name: string, sources: StepsSource, locate: Locate, callers: string[]): Flow {
+  function steps(name: string, sources: StepsSource, locate: Locate, callers: string[]): Flow | undefined {
     const ids = Object.keys(sources);
+    stepCount += ids.length;
+    if (stepCount > MOST_STEPS || callers.length > MOST_LEVELS) {
+      const excess =
+        stepCount > MOST_STEPS ? `has more than ${MOST_STEPS} steps` : `goes more than ${MOST_LEVELS} workflows deep`;
+      problems.push(locate(['steps'], `With those that it calls, ${root} ${excess}. Simplify it.`, 'key'));
+      return undefined;
+    }
     const resolved = Object.entries(sources).map(([id, source]) => {
       const within: Locate = (path, ...rest) => locate(['steps', id, ...path], ...rest);
+      respellStep(source, files, ids);
       checkTargets(source, ids, within);
       return step(id, `${name}/${id}`, source, within, callers);
     });
@@ -99,5 +112,7 @@ export function resolveWorkflow(files: Files, root: string): { flow?: Flow; prob
     }
   }
 
-  return { flow: workflow(root, []), problems };
+  const flow = workflow(root, []);
+  if (flow) respellFlow(flow);
+  return { flow, problems };
 }

@@ -1,6 +1,7 @@
 import { DECISIONS, DONE, endings, FAILED, isStatus, PLAIN_OUTCOME, type Step } from './flow.ts';
 import { suggest } from './nearest.ts';
 import type { Problem } from './problem.ts';
+import { withKeysSpelled } from './spelling.ts';
 
 type Unrouted = Omit<Step, 'routes'>;
 
@@ -39,8 +40,9 @@ function outcomesOf(step: Unrouted, gateOutcomes: string[]): Outcomes {
 export function routesOf(step: Unrouted, gateOutcomes: string[], problems: Problem[]): Step['routes'] {
   const { required, optional, plain, fallback, failing } = outcomesOf(step, gateOutcomes);
   const report = (path: string[], message: string) => problems.push(step.locate(['next', ...path], message, 'key'));
-  const given = typeof step.next === 'string' ? (plain ? { [plain]: step.next } : {}) : step.next;
   const possible = new Set([...required, ...optional]);
+  const given =
+    typeof step.next === 'string' ? (plain ? { [plain]: step.next } : {}) : withKeysSpelled(step.next, [...possible]);
   const before = problems.length;
 
   for (const outcome of Object.keys(given)) {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { NAME } from './spelling.ts';
 import { unknownKeyError } from './yaml-source.ts';
 
 export const strict = <Shape extends z.ZodRawShape>(shape: Shape) =>
@@ -21,17 +22,25 @@ export const count = z
   .regex(/^([1-9]\d{0,14}|[1-9]\d{0,2}(_\d{3}){1,4}|[1-9]\d{0,8}[kKmM])$/, COUNT_HELP)
   .transform((text) => Number(text.replaceAll('_', '').replace(/k/i, 'e3').replace(/m/i, 'e6')));
 
+/** Names become parts of file names. */
+const MOST_NAME_LENGTH = 200;
+
 export const name = z
   .string()
-  .regex(/^[A-Za-z][\w-]*$/, 'must be a name: a letter, then letters, digits, "-" or "_" (no file ending).');
+  .regex(
+    new RegExp(`^(?=\\p{L})${NAME}$`, 'u'),
+    'must be a name: a letter, then letters, digits, "-" or "_" (no file ending).',
+  )
+  .max(MOST_NAME_LENGTH, `must be a name of at most ${MOST_NAME_LENGTH} characters.`);
 
 const UNIT_MS = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 const DURATION_HELP = 'must be a time above zero with its unit, such as 90s, 20m or 2h.';
 
-const SPAN = /(\d+(?:\.\d+)?) ?(ms|s|m|h|d) ?/g;
+const SPAN = /(\d{1,15}(?:\.\d+)?) ?(ms|s|m|h|d) ?/g;
 
 export const duration = z
   .string(DURATION_HELP)
+  .toLowerCase()
   .regex(new RegExp(`^(?=.*[1-9])(${SPAN.source})+$`), DURATION_HELP)
   .transform((text) =>
     [...text.matchAll(SPAN)].reduce(
@@ -57,7 +66,9 @@ const stepKeys = {
   gate: oneOrMore(name).default([]),
   with: orEmpty(z.record(name, z.string())),
   next: z.union([z.string(), z.record(z.string(), z.string())], 'must be a step, or a map from outcome to step.'),
-  requires: oneOrMore(z.string().regex(/^[\w-]+\.[\w-]+$/, 'must name receipts as STEP.OUTCOME.')).default([]),
+  requires: oneOrMore(
+    z.string().regex(new RegExp(`^${NAME}\\.${NAME}$`, 'u'), 'must name receipts as STEP.OUTCOME.'),
+  ).default([]),
   max: count.optional(),
   timeout: duration.optional(),
   each: name.optional(),

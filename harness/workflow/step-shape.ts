@@ -1,6 +1,7 @@
 import { DERIVED_INPUTS, ITEM_INPUT, type StepKind } from './flow.ts';
 import type { Problem } from './problem.ts';
 import type { StepSource } from './schema.ts';
+import { folded } from './spelling.ts';
 import type { Locate } from './yaml-source.ts';
 
 const WORKERS = ['persona', 'run', 'approve', 'call', 'steps'] as const;
@@ -43,7 +44,7 @@ export function shapeProblems(id: string, kind: StepKind, source: StepSource, lo
   if (kind === 'persona' && !source.writes && source.edits.length === 0) {
     report('persona', 'leaves nothing for its gates to judge. Add "writes" or "edits".');
   }
-  if (kind === 'approve' && source.writes && !source.reads.includes(source.writes)) {
+  if (kind === 'approve' && source.writes && !source.reads.map(folded).includes(folded(source.writes))) {
     report('writes', `offers "${source.writes}" for editing, so it must read it too. Add it to "reads".`);
   }
   if (source.writes && RESERVED.includes(source.writes)) {

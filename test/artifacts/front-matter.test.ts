@@ -33,8 +33,8 @@ describe('splitFrontMatter', () => {
   });
 
   it('drops comments but keeps a # in prose', () => {
-    const { data } = splitFrontMatter('---\na: done #or not\nb: Undoes fix #12 again\nc: run it # why\n---');
-    expect(data).toEqual({ a: 'done', b: 'Undoes fix #12 again', c: 'run it' });
+    const { data } = splitFrontMatter('---\na: done #or not\nclaim: Undoes fix #12 again\nrepro: run it # why\n---');
+    expect(data).toEqual({ a: 'done', claim: 'Undoes fix #12 again', repro: 'run it' });
   });
 
   it.each([
@@ -42,8 +42,8 @@ describe('splitFrontMatter', () => {
     ['---\na: 1\nb: c: d\n---', /Line 3: .*not valid YAML.*quotes/],
     ['---\na: 1\nA: 2\n---', /Line 3: "a" is given twice/],
     ['---\nstatus:done\n---', /space after each colon/],
-    ['---\nrepro: ! grep -q x f\n---', /Line 2: .*leading "!"/],
-    ['---\nfile: *.ts\n---', /Line 2: .*alias/],
+    ['---\ntask: ! grep -q x f\n---', /Line 2: .*leading "!"/],
+    ['---\ntask: *.ts\n---', /Line 2: .*alias/],
   ])('refuses %j', (text, message) => {
     expect(() => splitFrontMatter(text)).toThrow(MalformedError);
     expect(() => splitFrontMatter(text)).toThrow(message);

@@ -96,7 +96,7 @@ confined sh -c 'exit 7' || echo "$? $CONFINED_STATUS"`;
     const { output } = await project.script(`${LIB}\necho "gate has $API_KEY"\nexport MINE=1\nconfined env\n`);
     expect(output).toContain('gate has made-up');
     expect(output).toMatch(/^SCRATCH=/m);
-    expect(output).not.toMatch(/^(API_KEY|MINE|DF_\w+)=/m);
+    expect(output).not.toMatch(/^(API_KEY|MINE|DF_(?!PROCESS_TREE)\w+)=/m);
   });
 
   test('fails when setup did', async () => {

@@ -26,8 +26,8 @@ describe('a fault in a step is shown at ‸', () => {
     ['Unknown key "require". Did you mean "requires"?', `a: { next: $done, steps: { b: { ‸require: x.y, ${END} } } }`],
     ['There is no gate "pik" (gates/pik.sh). Did you mean "pick"?', 'a: { gate: [ok, ‸pik], next: $done }'],
     [
-      'There is no persona "Forge" (personas/Forge/protocol.md). Did you mean "forge"?',
-      `a: { persona: ‸Forge, writes: x, ${END} }`,
+      'There is no persona "Froge" (personas/Froge/protocol.md). Did you mean "forge"?',
+      `a: { persona: ‸Froge, writes: x, ${END} }`,
     ],
     ['There is no action "merg" (workflows/actions/merg.sh). Did you mean "merge"?', `a: { run: ‸merg, ${END} }`],
     ['There is no workflow "lnad" (workflows/lnad.yaml). Did you mean "land"?', 'a: { call: ‸lnad, next: $done }'],
@@ -187,11 +187,11 @@ describe('a fault in the file is shown at ‸', () => {
     ['"steps" needs at least one step.', 'name: w\nsteps: ‸{}\n'],
     ['"steps" must be a map, but is a list.', 'name: w\nsteps:\n  ‸- gate: ok\n'],
     ['"name" must match the file\'s name, "w".', `name: ‸v\nsteps: { a: { ${END} } }\n`],
-    ['Tabs are not allowed', 'name: w\nsteps:\n‸\ta: 1\n'],
+    ['This line is indented with a tab', 'name: w\nsteps:\n‸\ta: 1\n'],
     ['This line has a no-break space', '"name"‸:\u00a0w\nsteps: {}\n'],
     ['A second document starts here', 'name: w\n‸---\nname: v\n'],
     ['The alias *s is inside what it stands for.', 'name: w\nsteps: &s { a: { steps: ‸*s, next: $done } }\n'],
-    ['Its aliases cannot be expanded', `‸${bomb.join('\n')}`],
+    ['Its aliases cannot be expanded', bomb.with(5, bomb[5].replace('*', '‸*')).join('\n')],
   ])('%s', (message, text) => {
     expectProblem(lint, text, message);
   });

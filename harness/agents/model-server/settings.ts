@@ -16,7 +16,7 @@ const atLeast = (count: Spelling['count'], least: number) =>
   count.pipe(
     z.number().min(least, `must be ${least} tokens or more.`).max(MOST, 'is more tokens than any model takes.'),
   );
-const upTo = (most: number) => numeral(/^\d*\.?\d+$/, 0, most, `must be a number from 0 to ${most}.`);
+const upTo = (most: number) => numeral(/^(\d*\.)?\d+$/, 0, most, `must be a number from 0 to ${most}.`);
 
 const LEAST = { context: 1024, max_tokens: 64 };
 

@@ -8,7 +8,7 @@ import type { Run } from '../run.ts';
 export function reviewIn({ blobs }: Run, artifact?: { name: string; hash?: string }): Review | undefined {
   const format = formatOf(artifact?.name ?? '');
   return artifact?.hash && format.kind === 'review'
-    ? parseReview(blobs.get(artifact.hash), format.verdicts)
+    ? parseReview(blobs.get(artifact.hash), format.verdicts, 'stored')
     : undefined;
 }
 

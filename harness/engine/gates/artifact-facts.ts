@@ -16,12 +16,20 @@ export const list = (items: Fact[]): string => table(items.map((item) => [item])
 export const proofRows = (findings: Finding[]): string =>
   table(findings.map(({ id, severity, proof = 'unproven', claim, repro }) => [id, severity, proof, claim, repro]));
 
+/** A cited path may have Windows' separators, or accents encoded in another way than the repository's. */
+function otherSpellings({ id, file = '' }: Finding): Fact[][] {
+  const path = file.replaceAll('\\', '/').replace(/^\.\//, '');
+  return [...new Set([path, path.normalize('NFC'), path.normalize('NFD')])]
+    .filter((one) => one !== file)
+    .map((one) => [id, one]);
+}
+
 /** The fields of an artifact that has already been found well-formed. */
 export function artifactFacts(name: string, text: string): Facts {
   const format = formatOf(name);
   switch (format.kind) {
     case 'tasks': {
-      const rows = parseTasks(text).map((task) => [
+      const rows = parseTasks(text, 'stored').map((task) => [
         task.id,
         task.line,
         task.done,
@@ -32,11 +40,11 @@ export function artifactFacts(name: string, text: string): Facts {
       return { tasks: table(rows) };
     }
     case 'briefing': {
-      const { dispute, ...briefing } = parseBriefing(text);
+      const { dispute, ...briefing } = parseBriefing(text, 'stored');
       return { ...briefing, dispute: dispute && list(dispute) };
     }
     case 'review': {
-      const review = parseReview(text, format.verdicts);
+      const review = parseReview(text, format.verdicts, 'stored');
       const rows = review.findings.map(({ id, severity, file, line, claim }) => [id, severity, file, line, claim]);
       const { verdict, body, task } = review;
       return {
@@ -44,6 +52,7 @@ export function artifactFacts(name: string, text: string): Facts {
         body,
         task,
         findings: table(rows),
+        spellings: table(review.findings.flatMap(otherSpellings)),
         proofs: proofRows(review.findings),
         commits: list(citedCommits(review)),
       };

@@ -6,7 +6,7 @@ export const FACT_NAMES = [
   ...under('step', 'name attempt edits refusals ruling lead'),
   ...under('task', 'id title flags findings'),
   ...under('change', 'fork commit tree files lines outside verified doubts shown'),
-  ...under('artifact', 'author reused body status verdict task commits findings proofs dispute tasks'),
+  ...under('artifact', 'author reused body status verdict task commits findings spellings proofs dispute tasks'),
   ...under('verification', 'total passed failed skipped summary problems missing evidence'),
   'merge.conflicts',
   'landed.commit',

@@ -1,15 +1,20 @@
-import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { MAX_DOCUMENT_BYTES, unreadable } from '../../system/drops.ts';
 import { UsageError } from '../../system/errors.ts';
 import { readText } from '../../system/files.ts';
 import { installed } from '../../system/installation.ts';
+import type { Files } from '../../workflow/flow.ts';
 import { describeProblem, type Problem } from '../../workflow/problem.ts';
-import type { Files } from '../../workflow/resolve.ts';
+import { folded, spelled } from '../../workflow/spelling.ts';
+import { doubtsIn } from '../../workflow/yaml-doubts.ts';
+import { isProtocol, isScript, isYaml, pinnedName, pinnedText } from './as-pinned.ts';
 import { LINE_FILE } from './folders.ts';
 
-const PARTS = ['workflows', 'gates', 'personas'];
-const EDITOR_LEFTOVER = /(^|\/)[.#]|~$/;
+const PART = /^(?:workflows|gates|personas)$/i;
+const EDITOR_LEFTOVER = /^[.#]|~$/;
+const MOST_FILES = 2000;
+const MOST_LEVELS = 16;
 
 export interface Sources {
   files: Files;
@@ -19,30 +24,60 @@ export interface Sources {
 
 /** The built-in workflows, gates and personas, overlaid with those of the line in `folder`. */
 export function readSources(folder?: string): Sources {
-  const paths = {
-    ...pathsIn(installed()),
-    ...(folder && { ...pathsIn(folder), [LINE_FILE]: join(folder, LINE_FILE) }),
-  };
-  const why = folder && unreadable(realpathSync(join(folder, LINE_FILE)));
-  if (why) throw new UsageError(`${paths[LINE_FILE]} cannot be read: ${why}.`);
-  const files = Object.entries(paths).map(([name, path]) => [name, readText(path).replaceAll('\r\n', '\n')]);
-  return { files: Object.fromEntries(files), paths };
+  const paths = Object.fromEntries(filesIn(installed()));
+  const files = Object.fromEntries(
+    Object.entries(paths).map(([name, path]) => [name, readText(path).replaceAll('\r\n', '\n')]),
+  );
+  if (!folder) return { files, paths };
+
+  const builtIn = Object.keys(paths);
+  const own = new Map<string, string>();
+  const doubts: Problem[] = [];
+  for (const [typed, path] of [...filesIn(folder), [LINE_FILE, join(folder, LINE_FILE)] as const]) {
+    const name = spelled(pinnedName(typed), builtIn);
+    if (!isPinnable(name, path)) continue;
+    const twin = own.get(folded(name));
+    if (twin) throw new UsageError(`${twin} and ${path} are both ${name}. Keep only one.`);
+    own.set(folded(name), path);
+    const text = pinnedText(name, readText(path));
+    if (isYaml(name)) doubts.push(...doubtsIn(name, text));
+    [files[name], paths[name]] = [text, path];
+  }
+  if (doubts.length > 0) throw refusalOf(doubts, paths);
+  return { files, paths };
 }
 
-function pathsIn(folder: string): Sources['paths'] {
-  const names = PARTS.filter((part) => existsSync(join(folder, part))).flatMap((part) =>
-    readdirSync(join(folder, part), { recursive: true, encoding: 'utf8' }).map((name) => `${part}/${name}`),
-  );
-  const paths: Sources['paths'] = {};
-  for (const name of names.filter((one) => !EDITOR_LEFTOVER.test(one))) {
-    const path = join(folder, name);
-    const stats = statSync(path, { throwIfNoEntry: false });
-    if (!stats?.isFile()) continue;
-    if (stats.size > MAX_DOCUMENT_BYTES)
-      throw new UsageError(`${path} is over 1 MiB, too large to pin. Move it elsewhere.`);
-    paths[name.replace(/^(workflows\/[^/]+)\.yml$/, '$1.yaml')] = path;
+/** Each file's path within the line and on disk. The operator's links are followed. */
+function filesIn(line: string): [name: string, path: string][] {
+  const found: [string, string][] = [];
+  let seen = 0;
+  function visit(parts: string[]): void {
+    const path = join(line, ...parts);
+    if (++seen > MOST_FILES || parts.length > MOST_LEVELS) {
+      const excess = seen > MOST_FILES ? `more than ${MOST_FILES} files` : `folders more than ${MOST_LEVELS} deep`;
+      throw new UsageError(
+        `${join(line, parts[0] as string)} leaves the line with ${excess}, too many to pin. Move the rest elsewhere.`,
+      );
+    }
+    if (!statSync(path, { throwIfNoEntry: false })?.isDirectory() || isReadByName(pinnedName(parts.join('/'))))
+      found.push([parts.join('/'), path]);
+    else for (const name of readdirSync(path)) if (!EDITOR_LEFTOVER.test(name)) visit([...parts, name]);
   }
-  return paths;
+  for (const part of readdirSync(line)) if (PART.test(part)) visit([part]);
+  return found.filter(([name]) => name.includes('/'));
+}
+
+const isReadByName = (name: string) => isYaml(name) || isScript(name) || isProtocol(name);
+
+/** Passing over a file that the engine reads would put a built-in one in its place, unseen. */
+function isPinnable(name: string, path: string): boolean {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (stats && stats.size > MAX_DOCUMENT_BYTES)
+    throw new UsageError(`${path} is over 1 MiB, too large to pin. Shorten it, or move it elsewhere.`);
+  if (!isReadByName(name)) return stats?.isFile() ?? false;
+  const why = stats ? unreadable(realpathSync(path)) : 'it is a link to nothing. Mend it or remove it';
+  if (why) throw new UsageError(`${path} cannot be read: ${why}.`);
+  return true;
 }
 
 /** Points problems at the files on disk, each once. */
@@ -51,5 +86,11 @@ export function onDisk(problems: Problem[], paths: Sources['paths'] = {}): Probl
   return [...new Map(placed.map((problem) => [describeProblem(problem), problem])).values()];
 }
 
-export const refusalOf = (problems: Problem[], paths?: Sources['paths']) =>
-  new UsageError(onDisk(problems, paths).map(describeProblem).join('\n'));
+/** Faults in a line's files, each with its place on disk. */
+export class LineError extends UsageError {
+  constructor(readonly problems: Problem[]) {
+    super(problems.map(describeProblem).join('\n'));
+  }
+}
+
+export const refusalOf = (problems: Problem[], paths?: Sources['paths']) => new LineError(onDisk(problems, paths));

@@ -23,8 +23,9 @@ export const sandboxSchema = z
   .unknown()
   .optional()
   .transform((value, context): SandboxSettings | 'none' => {
-    if (value === 'none') return value;
-    const given = value === 'required' ? {} : (value ?? {});
+    const word = typeof value === 'string' && value.toLowerCase();
+    if (word === 'none') return word;
+    const given = word === 'required' ? {} : (value ?? {});
     if (typeof given !== 'object' || Array.isArray(given)) {
       const message = 'must be required, none, or a map of readable, writable, logins, sockets and network.';
       context.issues.push({ code: 'custom', message, input: value });

@@ -19,7 +19,7 @@ export const itemOf = (blobs: Blobs, { id, title, needs, priority, done, flags, 
 
 export function listItems({ run, frame, step }: Turn): void {
   const { hash } = artifactIn(frame.scope, step.each as string) as Artifact;
-  const tasks = parseTasks(run.blobs.get(hash));
+  const tasks = parseTasks(run.blobs.get(hash), 'stored');
   const problems = taskListProblems(tasks);
   if (problems.length > 0) throw new ExpectedError(`"${step.each}" cannot be scheduled:\n${problems.join('\n')}`);
 

@@ -6,7 +6,9 @@ export function describePlan({ bundle: { flow, config }, base, title, inputs, on
   const personas = stepsWithin(flow).flatMap(({ persona, writes }) =>
     persona && !inputs[writes ?? ''] ? persona : [],
   );
-  const tasks = (inputs.tasks ? parseTasks(inputs.tasks) : []).filter(({ id }) => !onlyTask || id === onlyTask);
+  const tasks = (inputs.tasks ? parseTasks(inputs.tasks, 'stored') : []).filter(
+    ({ id }) => !onlyTask || id === onlyTask,
+  );
   return {
     dryRun: true as const,
     title,

@@ -1,0 +1,45 @@
+import { isScalar, visit } from 'yaml';
+import type { Problem } from './problem.ts';
+import { folded } from './spelling.ts';
+import { parseYaml } from './yaml-document.ts';
+
+/** Most files have no capital or accent in a key and no comment that could be part of a value, and are parsed only once. */
+const MAY_BE_DOUBTFUL = /[^\P{L}a-z][^\s:]{0,100}\s?:|\S #\d|['"][^\n'"]{0,500}\s#|\p{M}/u;
+
+/** Whether a shell would find a quotation still open at the end of `command`. */
+const endsInQuotes = (command: string) => /['"]/.test(command.replace(/\\.|'[^']*'|"(?:\\.|[^"\\])*"/gs, ''));
+
+/**
+ * What is valid in a YAML file, but could be meant in two ways.
+ * This is asked of a file on disk. One that a run has pinned keeps the meaning it had then.
+ */
+export function doubtsIn(file: string, text: string): Problem[] {
+  if (!MAY_BE_DOUBTFUL.test(text)) return [];
+  const { document, at, problem } = parseYaml(file, text);
+  // Whoever reads the file reports that.
+  if (problem) return [];
+  const doubts: Problem[] = [];
+  visit(document, {
+    Map(_, { items }) {
+      const seen = new Map<string, string>();
+      for (const key of items.map(({ key }) => key).filter(isScalar)) {
+        const name = String(key.value);
+        const twin = seen.get(folded(name));
+        if (twin !== undefined)
+          doubts.push(at(key.range?.[0] ?? 0, `"${name}" is given twice: "${twin}" is the same key. Keep only one.`));
+        seen.set(folded(name), name);
+      }
+    },
+    Scalar(_, { type, value, range }) {
+      if (type !== 'PLAIN' || typeof value !== 'string' || !range) return;
+      const [comment] = text.slice(range[1], range[2]).match(/^[ \t]+#.*/) ?? [];
+      const isCut = comment && (/^ #\d/.test(comment) || (endsInQuotes(value) && !endsInQuotes(value + comment)));
+      if (!isCut) return;
+      const fix = 'Put the whole value in quotes, or the comment on a line of its own.';
+      doubts.push(
+        at(range[1] + comment.indexOf('#'), `YAML reads "${comment.trim()}" as a comment, and drops it. ${fix}`),
+      );
+    },
+  });
+  return doubts;
+}
