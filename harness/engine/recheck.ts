@@ -4,7 +4,7 @@ import { canonicalJson } from '../ledger/canonical.ts';
 import { MerkleTree } from '../ledger/merkle.ts';
 import { ledgerPath, readLedger } from '../ledger/read.ts';
 import { messageOf } from '../system/errors.ts';
-import { tryGit } from '../system/git.ts';
+import { records, tryGit } from '../system/git.ts';
 import { lockHolder } from '../system/lock.ts';
 import { findBranch } from '../system/repository.ts';
 import type { Entry, EntryOf, Hash, Product } from '../workflow/events.ts';
@@ -12,7 +12,7 @@ import { apply, fold } from '../workflow/fold.ts';
 import { breachOf } from '../workflow/lawfulness.ts';
 import type { RunState } from '../workflow/state.ts';
 import { Bundle } from './line/bundle.ts';
-import { lockFolder } from './runs.ts';
+import { lockFolder, type RunRecord } from './runs.ts';
 
 export interface Recheck {
   records: number;
@@ -23,8 +23,11 @@ export interface Recheck {
   problems: string[];
 }
 
-/** Checks a run offline: its Merkle log, every stored document, every move, and what landed in git. */
-export async function recheckRun(folder: string): Promise<Recheck> {
+/** A run that has passed, as it was read. */
+type Sound = Omit<RunRecord, 'line'>;
+
+/** Checks a run offline: its Merkle log, every stored document, every move, and what landed in git. `then` follows if all is well. */
+export async function recheckRun(folder: string, then?: (sound: Sound) => Promise<void>): Promise<Recheck> {
   const result: Recheck = { records: 0, documents: 0, receipts: 0, commits: 0, problems: [] };
   const check = async (part: () => unknown) => {
     try {
@@ -34,8 +37,10 @@ export async function recheckRun(folder: string): Promise<Recheck> {
     }
   };
   await check(async () => {
-    const isLive = lockHolder(lockFolder(folder)) !== undefined;
-    const { entries, tree, length } = readLedger(folder);
+    const owner = lockHolder(lockFolder(folder))?.pid;
+    const isLive = owner !== undefined;
+    const log = readLedger(folder);
+    const { entries, tree, length } = log;
     const blobs = new Blobs(folder);
     const documents = new Set(entries.flatMap(documentsOf).filter((hash) => hash !== undefined));
     const landings = entries.filter((entry) => entry.type === 'code.landed');
@@ -54,16 +59,17 @@ export async function recheckRun(folder: string): Promise<Recheck> {
       );
     }
     for (const hash of documents) await check(() => blobs.get(hash));
-    const roots = canonicalRoots(entries);
-    if (roots.at(-1) !== result.root) result.problems.push('A record of the ledger is not canonical JSON.');
+    if (canonicalRoot(entries) !== result.root) result.problems.push('A record of the ledger is not canonical JSON.');
     if (result.problems.length > 0) return;
 
     const state = replay(entries, blobs, result.problems);
-    for (const landing of landings) await check(() => requireLanded(state, landing, roots));
+    const commits = await readLanded(state, landings);
+    for (const landing of landings) await check(() => requireLanded(state, landing, tree, commits.get(landing.commit)));
     const tip = (await findBranch(state.start.repository, state.start.branch))?.commit;
     if (tip && tip !== state.trunk.commit && !(isLive && state.trunks.includes(tip))) {
       result.problems.push(`${state.start.branch} is at ${tip}, but the run left it at ${state.trunk.commit}.`);
     }
+    if (result.problems.length === 0) await then?.({ ...log, folder, state, owner });
   });
   return result;
 }
@@ -102,13 +108,11 @@ function documentsOf(entry: Entry): (Hash | undefined)[] {
   }
 }
 
-/** The root after each entry, worked out from the entries themselves. */
-function canonicalRoots(entries: Entry[]): string[] {
+/** The root, worked out from the entries themselves. */
+function canonicalRoot(entries: Entry[]): string {
   const tree = new MerkleTree();
-  return entries.map((entry) => {
-    tree.append(Buffer.from(canonicalJson(entry)));
-    return tree.root();
-  });
+  for (const entry of entries) tree.append(Buffer.from(canonicalJson(entry)));
+  return tree.root();
 }
 
 function replay(entries: Entry[], blobs: Blobs, problems: string[]): RunState {
@@ -124,18 +128,30 @@ function replay(entries: Entry[], blobs: Blobs, problems: string[]): RunState {
   return state;
 }
 
-async function requireLanded(
+/** The tree and message of each landed commit that the repository still has. */
+async function readLanded({ start }: RunState, landings: EntryOf<'code.landed'>[]): Promise<Map<string, string>> {
+  if (landings.length === 0) return new Map();
+  const list = ['rev-list', '--no-walk=unsorted', '--ignore-missing', '--stdin', '--no-commit-header'];
+  const input = landings.map(({ commit }) => `${commit}\n`).join('');
+  const { stdout } = await tryGit(start.repository.root, [...list, '--format=%x00%H tree %T%n%B'], { input });
+  return new Map(
+    records(stdout).map((text) => [text.slice(0, text.indexOf(' ')), text.slice(text.indexOf(' ') + 1).trimEnd()]),
+  );
+}
+
+function requireLanded(
   state: RunState,
   { commit, tree }: EntryOf<'code.landed'>,
-  roots: string[],
-): Promise<void> {
-  const { ok, stdout } = await tryGit(state.start.repository.root, ['cat-file', 'commit', commit]);
-  if (!ok) throw new Error(`The landed commit ${commit} is no longer in the repository.`);
-  if (!stdout.startsWith(`tree ${tree}`))
+  ledger: MerkleTree,
+  text?: string,
+): void {
+  if (!text) throw new Error(`The landed commit ${commit} is no longer in the repository.`);
+  if (!text.startsWith(`tree ${tree}`))
     throw new Error(`The landed commit ${commit} is not the tree that was verified.`);
-  const [, size, root] = /\nFactory-Ledger: (\d+):(\w+)$/.exec(stdout) ?? [];
+  const [, size, root] = /\nFactory-Ledger: (\d+):(\w+)$/.exec(text) ?? [];
   // A task whose change had already landed makes no commit of its own.
-  if (size && commit !== state.start.base.commit && roots[Number(size) - 1] !== root) {
+  if (!size || commit === state.start.base.commit) return;
+  if (Number(size) > ledger.size || ledger.root(Number(size)) !== root) {
     throw new Error(`The ledger is not the one that commit ${commit} was made from.`);
   }
 }

@@ -38,7 +38,8 @@ export function latestRun(line: Line): string | undefined {
 
 /** The folder of the run with this id, number or branch, or of the latest. */
 export function findRun(line: Line, name?: string): string {
-  const folder = name === undefined ? latestRun(line) : runFolder(line, numberOf(name.replace(/^factory\//, '')));
+  const folder =
+    name === undefined ? latestRun(line) : runFolder(line, numberOf(name.replace(/^factory(-run)?\//, '')));
   if (folder && hasStarted(folder)) return folder;
   if (!name) throw new UsageError('This line has no runs yet. Start one: dark-factory run "GOAL"');
   throw new UsageError(`This line has no run "${name}". List its runs: dark-factory status --all`);

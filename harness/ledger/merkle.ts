@@ -1,10 +1,8 @@
-import { createHash } from 'node:crypto';
+import { hash as hashOnce } from 'node:crypto';
 
-function hash(...parts: Uint8Array[]): Buffer {
-  const hasher = createHash('sha256');
-  for (const part of parts) hasher.update(part);
-  return hasher.digest();
-}
+// Node makes a digest as text, and then a pooled buffer of that, several times faster than a buffer of its own.
+const hash = (...parts: Uint8Array[]): Buffer =>
+  Buffer.from(hashOnce('sha256', Buffer.concat(parts), 'binary'), 'binary');
 
 const LEAF = Uint8Array.of(0);
 const NODE = Uint8Array.of(1);

@@ -1,10 +1,12 @@
 import { lstatSync, readdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { remove } from './files.ts';
+import { listFolder, remove } from './files.ts';
 
 const BLOCK_BYTES = 512;
 
 export const isFolder = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+
+export const pathsIn = (folder: string): string[] => listFolder(folder).map((name) => join(folder, name));
 
 /** The room that `path` takes on disk, less what is in `apart`. It follows no link. */
 export function sizeOf(path: string, apart?: ReadonlySet<string>): number {

@@ -108,7 +108,7 @@ test('a live run keeps all that it uses, and one that was cleaned around still r
   await project.df('clean');
   expect(filesUnder(project.state('runs/1/logs'))).not.toEqual([]);
   expect(await project.json('deliver')).toMatchObject({ exitCode: 0 });
-  expect((await project.df('clean')).stdout).toMatch(/^logs .*\n[\s\S]*1 of factory\/\*/m);
+  expect((await project.df('clean')).stdout).toMatch(/^logs .*\n[\s\S]*The branch factory/m);
   expect([filesUnder(project.state('runs/1/logs')), ...records()]).toEqual([[], ...before]);
   expect(await project.json('verify')).toMatchObject({ ok: true });
 });

@@ -4,13 +4,12 @@ import type { Checkout } from '../../system/checkout.ts';
 import { isFolder, isTrash, removeWhole } from '../../system/disk-use.ts';
 import { messageOf } from '../../system/errors.ts';
 import { listFolder, remove } from '../../system/files.ts';
-import { git } from '../../system/git.ts';
-import { findRevision, isAncestor } from '../../system/repository.ts';
+import { findRevision, isAncestor, releaseCommit } from '../../system/repository.ts';
 import { openQuestions, type RunState, type Scope } from '../../workflow/state.ts';
 import type { Run } from '../run.ts';
 import { isRequestOf } from '../steps/request-id.ts';
 import { workspaceName } from '../view-paths.ts';
-import { type Owner, refOf, workspaceHome, workspaceOf } from './workspace.ts';
+import { keptNameOf, type Owner, workspaceHome, workspaceOf } from './workspace.ts';
 
 /** Work that is on no branch: a recorded snapshot, edits since the last one, or the clone's own commits and stashes. */
 export type Unmerged = { kind: 'snapshot' | 'commits' } | { kind: 'edits'; tree: string };
@@ -47,7 +46,7 @@ export const workersOwn = ({ home }: Checkout): string[] =>
 export async function releaseRef(owner: Owner, scope: Scope): Promise<void> {
   const { state } = owner;
   if (scope.landed || scope.candidate.commit !== scope.candidate.fork)
-    await git(state.start.repository.root, ['update-ref', '-d', refOf(owner, scope)]);
+    await releaseCommit(state.start.repository, keptNameOf(owner, scope));
 }
 
 /** Removes a finished scope's clone, unless it holds work that did not land. */

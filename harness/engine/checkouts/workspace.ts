@@ -2,8 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Checkout } from '../../system/checkout.ts';
 import { ExpectedError } from '../../system/errors.ts';
-import { git } from '../../system/git.ts';
-import { commitTree } from '../../system/repository.ts';
+import { commitTree, keepCommit } from '../../system/repository.ts';
 import type { Candidate } from '../../workflow/events.ts';
 import type { Scope } from '../../workflow/state.ts';
 import type { Site } from '../line/site.ts';
@@ -19,8 +18,8 @@ export const workspaceHome = ({ line, state }: Owner, name: string) => join(line
 export const workspaceOf = (owner: Owner, scope: Scope) =>
   new Checkout(owner.state.start.repository, workspaceHome(owner, workspaceName(scope)));
 
-// Keeps unlanded snapshots from git's garbage collection.
-export const refOf = ({ state }: Owner, scope: Scope) => `refs/dark-factory/${state.start.run}/${workspaceName(scope)}`;
+/** The name under which its unlanded snapshots are kept from git's garbage collection. */
+export const keptNameOf = ({ state }: Owner, scope: Scope) => `${state.start.run}/${workspaceName(scope)}`;
 
 const isCurrent = (workspace: Checkout, scope: Scope) =>
   workspace.notes.origin === scope.origin && existsSync(workspace.folder);
@@ -58,6 +57,6 @@ export async function keepCandidate(run: Run, scope: Scope, made: { fork: string
     parents,
     message: `Snapshot of ${scope.item?.id ?? run.id}`,
   });
-  await git(run.repository.root, ['update-ref', refOf(run, scope), commit]);
+  await keepCommit(run.repository, keptNameOf(run, scope), commit);
   return { fork, commit, tree } satisfies Candidate;
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { readLedger } from '../../ledger/read.ts';
-import { isFolder } from '../../system/disk-use.ts';
+import { isFolder, pathsIn } from '../../system/disk-use.ts';
 import { listFolder } from '../../system/files.ts';
 import { plural } from '../../system/text.ts';
 import type { RunStarted } from '../../workflow/events.ts';
@@ -22,8 +22,7 @@ function otherLines(own: Line): Line[] {
   const state = stateFolderOf(own);
   const movedTo = (other: string) =>
     Object.entries(own).map(([key, path]) => [key, dirname(path) === state ? join(other, basename(path)) : path]);
-  return listFolder(own.stateRoot)
-    .map((name) => join(own.stateRoot, name))
+  return pathsIn(own.stateRoot)
     .filter((other) => other !== state && isFolder(other))
     .map((other) => Object.fromEntries(movedTo(other)));
 }

@@ -1,20 +1,17 @@
 import { lstatSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { checkoutHolder, claimCheckout, contentsOf } from '../../engine/checkouts/pool.ts';
 import { claimShared } from '../../engine/checkouts/shared-use.ts';
 import type { Line } from '../../engine/line/folders.ts';
 import { stateFolderOf, strandedLines } from '../../engine/line/other-lines.ts';
 import { lockFolder, runFolder, runNumbers } from '../../engine/runs.ts';
 import { layersOf } from '../../engine/sandbox/cache-layers.ts';
-import { isFolder, moveToTrash, trashOf } from '../../system/disk-use.ts';
-import { listFolder } from '../../system/files.ts';
+import { isFolder, moveToTrash, pathsIn, trashOf } from '../../system/disk-use.ts';
 import { lockHolder } from '../../system/lock.ts';
 import type { Kind, Sweep } from './sweep.ts';
 
 /** A trial of an agent takes minutes at most, and nothing records whose it is. */
 const LEFT_TRIAL_MS = 24 * 60 * 60_000;
-
-const pathsIn = (folder: string) => listFolder(folder).map((name) => join(folder, name));
 
 /** Frees warm checkouts, downloads, lent history and test results. Those of another line are counted as `kind`. */
 export function cleanRebuildable(sweep: Sweep, line = sweep.line, kind?: Kind): void {

@@ -8,7 +8,7 @@ import {
   unmergedIn,
   workersOwn,
 } from '../../engine/checkouts/release.ts';
-import { refOf, workspaceHome, workspaceOf } from '../../engine/checkouts/workspace.ts';
+import { keptNameOf, workspaceHome, workspaceOf } from '../../engine/checkouts/workspace.ts';
 import { numberOf, type RunRecord } from '../../engine/runs.ts';
 import type { Checkout } from '../../system/checkout.ts';
 import { isFolder, removeWhole } from '../../system/disk-use.ts';
@@ -17,13 +17,13 @@ import type { Scope } from '../../workflow/state.ts';
 import type { Kept, Sweep } from './sweep.ts';
 
 /** Frees the clones of a run that is over. One that holds unmerged work only sheds what can be made again. */
-export async function cleanWorkspaces(sweep: Sweep, record: RunRecord, refs: Set<string>): Promise<void> {
+export async function cleanWorkspaces(sweep: Sweep, record: RunRecord, kept: string[]): Promise<void> {
   const { state } = record;
   sweep.free('workspaces', straysOf(record));
   for (const scope of state.scopes.values()) {
     const workspace = workspaceOf(record, scope);
     const { home } = workspace;
-    if (sweep.isFreed(home) || !(existsSync(home) || refs.has(refOf(record, scope)))) continue;
+    if (sweep.isFreed(home) || !(existsSync(home) || kept.includes(keptNameOf(record, scope)))) continue;
     const unmerged = await unmergedIn(state, scope, workspace);
     if (unmerged) {
       sweep.free('workspaces', [...workersOwn(workspace), ...(await installedIn(workspace))]);

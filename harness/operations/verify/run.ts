@@ -2,7 +2,7 @@ import { findLine } from '../../engine/line/folders.ts';
 import { checkRunProof } from '../../engine/proof/check-run.ts';
 import type { Signing } from '../../engine/proof/signing.ts';
 import { type Recheck, recheckRun } from '../../engine/recheck.ts';
-import { findRun, readRun } from '../../engine/runs.ts';
+import { findRun } from '../../engine/runs.ts';
 import type { PublicKey } from '../../ledger/keys.ts';
 
 export type RunCheck = Recheck & Partial<Signing> & { ok: boolean; folder: string };
@@ -14,8 +14,9 @@ export async function verifyRun(
 ): Promise<RunCheck> {
   const line = findLine(cwd, named.line);
   const folder = findRun(line, named.run);
-  const rechecked = await recheckRun(folder);
-  if (rechecked.problems.length > 0) return { ok: false, folder, ...rechecked };
-  const signing = await checkRunProof(readRun(line, folder), keys);
-  return { ok: signing.problems.length === 0, folder, ...rechecked, ...signing };
+  let signing: Signing | undefined;
+  const rechecked = await recheckRun(folder, async (sound) => {
+    signing = await checkRunProof({ ...sound, line }, keys);
+  });
+  return { ok: signing?.problems.length === 0, folder, ...rechecked, ...signing };
 }
