@@ -18,9 +18,6 @@ import { cleanWorkspaces } from './workspaces.ts';
 /** What a run's folder holds only for its work under way. Whatever is not named here stays. */
 const SCRATCH = /^(view-index-.*|tick-index|results|calls)$/;
 
-/** Merges that were on trial. Their parents are kept elsewhere, so they can be made again. */
-const isTrialMerge = (name: string) => basename(name).startsWith('+');
-
 const logsOf = (folder: string) => pathsIn(join(folder, 'logs'));
 const scratchOf = (folder: string) => pathsIn(folder).filter((path) => SCRATCH.test(basename(path)));
 
@@ -59,8 +56,6 @@ async function cleanRun(sweep: Sweep, record: RunRecord, kept: string[]): Promis
     (isSpent || kept.length > 0 || scratch.length > 0 || existsSync(workspaces)) &&
     (await whileLocked(sweep, record, async () => {
       await cleanWorkspaces(sweep, record, kept);
-      for (const name of sweep.dryRun ? [] : kept.filter(isTrialMerge))
-        await releaseCommit(state.start.repository, name);
       if (isSpent) sweep.free('logs', logs);
       sweep.free('ledgers', scratch);
     }));
