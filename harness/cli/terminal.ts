@@ -8,6 +8,8 @@ import { LiveLine } from './live-line.ts';
 import { showStanding } from './show/standing.ts';
 import { mark } from './style.ts';
 
+/** A notice is not repeated until this many others have been given. */
+const NOTICES_REMEMBERED = 100;
 /** The controls that JSON.stringify leaves as they are, and a terminal obeys. */
 const RAW_IN_JSON = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g;
 
@@ -19,6 +21,7 @@ export class Terminal {
   readonly #interrupt = new AbortController();
   /** Progress that arrives while a question is on screen. */
   #held?: string[];
+  #narrating?: string;
 
   constructor(readonly line?: string) {
     const isAttended = process.stdin.isTTY && process.stderr.isTTY && process.stdout.isTTY;
@@ -31,11 +34,18 @@ export class Terminal {
         const isNews = narration && !narration.minor;
         if (this.#live.isShown)
           this.#live.update(activitiesOf(state), isNews ? masked(gateResultOf(entry)) : undefined);
-        if (isNews) this.#progress(narration);
+        if (!isNews) return;
+        // `watch` drives several runs at once.
+        if (this.#narrating && this.#narrating !== state.start.run && entry.type !== 'run.started')
+          this.#progress({ tone: 'plain', text: `Run ${state.start.run}:` });
+        this.#narrating = state.start.run;
+        this.#progress(narration);
       },
       notice: (text) => {
-        if (!this.#noticed.has(text)) this.#progress({ tone: 'plain', text });
+        if (!this.#noticed.delete(text)) this.#progress({ tone: 'plain', text });
         this.#noticed.add(text);
+        const [oldest = ''] = this.#noticed;
+        if (this.#noticed.size > NOTICES_REMEMBERED) this.#noticed.delete(oldest);
       },
       onStanding: (standing) => this.#write(`\n${asText(showStanding(standing, this))}\n`),
       operator: isAttended

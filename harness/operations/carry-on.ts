@@ -1,3 +1,4 @@
+import { fileTakenAnswers } from '../engine/answers.ts';
 import { drive } from '../engine/drive.ts';
 import { post } from '../engine/mail.ts';
 import { Run } from '../engine/run.ts';
@@ -6,7 +7,9 @@ import { requireSandbox } from '../engine/sandbox/require.ts';
 import { ExpectedError } from '../system/errors.ts';
 import { refusalBy } from '../system/lock.ts';
 import type { Caps } from '../workflow/events.ts';
-import { hasLanded, isOver, landedUnseen, openQuestions } from '../workflow/state.ts';
+import { isOver, openQuestions } from '../workflow/state.ts';
+import { deliverUnasked, expectDelivery } from './auto-delivery.ts';
+import { expectStops, notify } from './notify.ts';
 import type { Operator, Surface } from './operation.ts';
 import { type Standing, standingOf } from './standing.ts';
 import type { Waiting } from './waiting.ts';
@@ -18,11 +21,13 @@ export async function withRun<T>(record: RunRecord, surface: Surface, use: (run:
   throw new ExpectedError(`Run ${record.state.start.run} is being driven by ${refusalBy(lockFolder(record.folder))}`);
 }
 
+/** Lets go of the run before `notify` is called, so that the command, or the operator, can act on it at once. */
 export async function closing<T>(run: Run, use: (run: Run) => Promise<T>): Promise<T> {
   try {
     return await use(run);
   } finally {
     run.close();
+    await notify(run, run.observer);
   }
 }
 
@@ -40,8 +45,15 @@ export async function requireSandboxFor({ line, bundle, state }: Run): Promise<v
 /** Drives a run as far as it goes. With an operator at hand, or `wait`, it stays for answers. */
 export async function carryOn(run: Run, surface: Surface, wait: boolean): Promise<Standing> {
   await requireSandboxFor(run);
+  const wasOver = isOver(run.state);
+  if (!wasOver) {
+    expectStops(run);
+    expectDelivery(run);
+  }
+  fileTakenAnswers(run);
   let stays = wait || surface.operator !== undefined;
   const announced = new Set<string>();
+  let notifiedAt = 0;
   let asking: { request: string; stop: AbortController } | undefined;
 
   async function ask(operator: Operator, question: Waiting, wake: () => void): Promise<void> {
@@ -56,6 +68,11 @@ export async function carryOn(run: Run, surface: Surface, wait: boolean): Promis
   }
 
   function onIdle(wake: () => void): void {
+    if (stays && notifiedAt !== run.ledger.entries.length) {
+      notifiedAt = run.ledger.entries.length;
+      // A run that has parked or ended may still be finishing a task's work. It is told of when it is let go.
+      if (!run.state.parked) void notify(run, surface);
+    }
     const isAsked = openQuestions(run.state).length > 0;
     const standing = isAsked ? standingOf({ ...run, owner: process.pid }) : undefined;
     const waiting = standing?.waiting ?? [];
@@ -78,16 +95,7 @@ export async function carryOn(run: Run, surface: Surface, wait: boolean): Promis
   } finally {
     asking?.stop.abort();
   }
-  const { state } = run;
-  const isDeliverable = state.root.end?.status === 'done' && !state.delivered && hasLanded(state);
-  if (isDeliverable && run.bundle.config.deliver === 'auto') {
-    try {
-      if (landedUnseen(state).length > 0) throw new ExpectedError(standingOf(run).reason as string);
-      await (await import('../engine/delivery.ts')).deliverRun(run);
-    } catch (error) {
-      if (!(error instanceof ExpectedError)) throw error;
-      return { ...standingOf(run), deliveryFailed: true, reason: `It was not delivered. ${error.message}` };
-    }
-  }
-  return standingOf(run);
+  // `notify` may have been set while the run worked.
+  if (!wasOver) expectStops(run);
+  return deliverUnasked(run);
 }

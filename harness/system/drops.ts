@@ -1,17 +1,16 @@
 import { isUtf8 } from 'node:buffer';
-import { existsSync, lstatSync, readFileSync, renameSync, rmSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { lstatSync, lutimesSync, readFileSync, renameSync, rmSync, type Stats } from 'node:fs';
+import { basename, dirname, extname, join } from 'node:path';
+import { codeOf } from './errors.ts';
 import { listFolder, makeFolder, readText, writeWhole } from './files.ts';
-import { filesBeingWritten } from './open-files.ts';
+import { sha256 } from './text.ts';
 
 export const MAX_DOCUMENT_BYTES = 1024 * 1024;
-const SETTLE_MS = 200;
-
-export interface Drop {
-  path: string;
-  text: string;
-}
+const LONGEST_NAME_BYTES = 255;
+const FILED = 'read';
+const REASON = '.rejected.txt';
+/** Swap files, locks and backups, and what file managers leave. */
+const LEFTOVER = /^[.#~]|~$|\.(sw[a-p]|bak|orig)$|___jb_old___$|^(thumbs\.db|desktop\.ini)$/i;
 
 /** Why a file cannot be read as a document, if so. */
 export function unreadable(path: string): string | undefined {
@@ -26,45 +25,56 @@ export function unreadable(path: string): string | undefined {
   return isUtf8(bytes) && !bytes.includes(0) ? undefined : 'it is not UTF-8 text. Save it as UTF-8';
 }
 
-const changedAt = (path: string) => lstatSync(path, { throwIfNoEntry: false })?.mtimeMs;
+/** Differs once a file has been written to or replaced. */
+export const stampOf = ({ ino, size, mtimeMs, birthtimeMs }: Stats): string =>
+  `${ino} ${size} ${mtimeMs} ${birthtimeMs}`;
 
-/** The paths of the documents in `folder`. Editors' own files are passed over. */
-export const listDrops = (folder: string, extensions = /\.md$/i): string[] =>
+export function stampAt(path: string): string | undefined {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  return stats && stampOf(stats);
+}
+
+export const isReason = (name: string): boolean => name.toLowerCase().endsWith(REASON);
+
+export const isDrop = (name: string): boolean => name !== FILED && !isReason(name) && !LEFTOVER.test(name);
+
+/** The paths of what has been dropped in `folder`. */
+export const listDrops = (folder: string): string[] =>
   listFolder(folder)
-    .filter((name) => extensions.test(name) && !/^[.#~]|\.rejected\.txt$/.test(name))
+    .filter(isDrop)
     .map((name) => join(folder, name));
 
-/** The documents whose writers have stopped, oldest first. */
-export async function readDrops(folder: string, extensions?: RegExp): Promise<Drop[]> {
-  const found = listDrops(folder, extensions)
-    .map((path) => ({ path, at: changedAt(path) ?? 0 }))
-    .sort((a, b) => a.at - b.at);
-  const youngest = Date.now() - (found.at(-1)?.at ?? 0);
-  if (youngest < SETTLE_MS) await sleep(Math.min(SETTLE_MS, SETTLE_MS - youngest));
-  const open = found.length > 0 ? filesBeingWritten() : undefined;
-  return found
-    .filter(({ path, at }) => changedAt(path) === at && !open?.has(path))
-    .flatMap(({ path }) => {
-      const why = unreadable(path);
-      if (why) rejectDrop(path, `It was not read: ${why}.`);
-      return why ? [] : [{ path, text: readText(path) }];
-    });
+/** `start + end`, cut short if a file cannot have so long a name. A hash keeps two such names apart. */
+function fitted(start: string, end: string): string {
+  if (Buffer.byteLength(start + end) <= LONGEST_NAME_BYTES) return start + end;
+  const tail = `-${sha256(start).slice(0, 8)}${end}`;
+  const room = new Uint8Array(LONGEST_NAME_BYTES - Buffer.byteLength(tail));
+  return start.slice(0, new TextEncoder().encodeInto(start, room).read) + tail;
 }
 
-const reasonFile = (path: string) => `${path}.rejected.txt`;
+export const reasonFile = (path: string): string => join(dirname(path), fitted(basename(path), REASON));
 
 export const whyRejected = (path: string): string | undefined =>
-  existsSync(reasonFile(path)) ? readText(reasonFile(path)).trim() : undefined;
+  unreadable(reasonFile(path)) ? undefined : readText(reasonFile(path)).trim();
 
-/** Leaves the drop where its author can correct it, with the reason beside it. True if the reason is new. */
-export function rejectDrop(path: string, why: string): boolean {
-  const isNew = whyRejected(path) !== why.trim();
-  if (isNew) writeWhole(reasonFile(path), `${why}\n`);
-  return isNew;
+/** Leaves the drop where its author can correct it, with the reason beside it. That file's date keeps its place. */
+export function rejectDrop(path: string, why: string, arrivedAt: number): void {
+  if (whyRejected(path) === why.trim()) return;
+  writeWhole(reasonFile(path), `${why}\n`);
+  lutimesSync(reasonFile(path), new Date(), arrivedAt / 1000);
 }
 
-/** Moves a drop that has been dealt with into `read/`. */
-export function fileDrop(path: string, prefix: string): void {
+/** Moves a drop that has been dealt with into `read/`, and returns where it now is. */
+export function fileDrop(path: string, prefix: string): string {
+  const name = fitted(`${prefix}-${basename(path, extname(path))}`, extname(path));
+  const filed = join(makeFolder(join(dirname(path), FILED)), name);
   rmSync(reasonFile(path), { force: true });
-  if (existsSync(path)) renameSync(path, join(makeFolder(join(dirname(path), 'read')), `${prefix}-${basename(path)}`));
+  renameSync(path, filed);
+  try {
+    // If it is moved back, it is then a new drop.
+    lutimesSync(filed, new Date(), new Date());
+  } catch (error) {
+    if (codeOf(error) !== 'EPERM') throw error;
+  }
+  return filed;
 }

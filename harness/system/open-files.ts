@@ -1,19 +1,22 @@
-import { lstatSync, readlinkSync } from 'node:fs';
-import { listFolder } from './files.ts';
+import { lstatSync, readdirSync, readlinkSync } from 'node:fs';
 
 const WRITABLE = 0o200;
 
+/** A process may end, close a file or be another user's. */
+function ifVisible<T>(look: () => T[]): T[] {
+  try {
+    return look();
+  } catch {
+    return [];
+  }
+}
+
 /** The files that some process has open for writing, where /proc can tell. */
 export function filesBeingWritten(): Set<string> {
-  const paths = new Set<string>();
-  for (const pid of listFolder('/proc').filter(Number)) {
-    try {
-      for (const link of listFolder(`/proc/${pid}/fd`).map((descriptor) => `/proc/${pid}/fd/${descriptor}`)) {
-        if ((lstatSync(link, { throwIfNoEntry: false })?.mode ?? 0) & WRITABLE) paths.add(readlinkSync(link));
-      }
-    } catch {
-      // It has ended, or is another user's.
-    }
-  }
-  return paths;
+  const links = ifVisible(() => readdirSync('/proc'))
+    .filter(Number)
+    .flatMap((pid) => ifVisible(() => readdirSync(`/proc/${pid}/fd`).map((number) => `/proc/${pid}/fd/${number}`)));
+  return new Set(
+    links.flatMap((link) => ifVisible(() => (lstatSync(link).mode & WRITABLE ? [readlinkSync(link)] : []))),
+  );
 }

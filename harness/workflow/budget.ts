@@ -1,6 +1,6 @@
-import type { RunEvent } from './events.ts';
+import type { Entry, RunEvent, Usage } from './events.ts';
 import type { Rules } from './receipts.ts';
-import { dollars, elapsed, grouped } from './spending.ts';
+import { dollars, elapsed, grouped, NOTHING_SPENT, type Spent, withCall } from './spending.ts';
 import type { RunState } from './state.ts';
 
 /** With no price, the money budget cannot hold. Unless tokens have a cap of their own, each dollar allows this many. */
@@ -45,4 +45,23 @@ export function overrunOf(account: Account, rules: Rules): Overrun | undefined {
   const cause = `${grouped(spent.unpricedTokens)} tokens were billed at an unknown price`;
   const rule = `its ${dollars(usd)} budget allows a million for each dollar left`;
   return parked('money', `${cause}, and ${rule}. Give the agent a \`price\`, or set \`budget.tokens\`.`);
+}
+
+/** The money that a daily budget counts: what was billed, and a dollar for each million tokens at an unknown price. */
+export const chargeOf = ({ billedUsd, unpricedTokens }: Spent): number =>
+  billedUsd + unpricedTokens / UNPRICED_TOKENS_PER_DOLLAR;
+
+/** What a run was charged from one time to another. A call that spans either counts for what it reported between them. */
+export function chargedBetween(entries: Entry[], from: number, to: number): number {
+  const metered = new Map<string, Usage>();
+  let spent = NOTHING_SPENT;
+  for (const entry of entries) {
+    if (entry.type === 'step.metered' || entry.type === 'step.spent') {
+      const at = Date.parse(entry.at);
+      if (at >= from && at < to) spent = withCall(spent, entry.usage, metered.get(entry.frame));
+    }
+    if (entry.type === 'step.metered') metered.set(entry.frame, entry.usage);
+    else if (entry.type === 'step.spent' || entry.type === 'step.called') metered.delete(entry.frame);
+  }
+  return Math.max(0, chargeOf(spent));
 }

@@ -190,7 +190,8 @@ export interface RunStarted {
   run: string;
   workflow: string;
   title: string;
-  repository: { root: string; gitDir: string };
+  /** `project` is the project's folder, if that is not the top. */
+  repository: { root: string; gitDir: string; project?: string };
   base: { branch: string; commit: string; tree: string };
   branch: string;
   bundle: Hash;
@@ -221,7 +222,8 @@ export type RunEvent =
   /** The totals so far of a call that is under way. They stand if a crash keeps its `step.spent` from being written. */
   | { type: 'step.metered'; frame: string; usage: Usage }
   | { type: 'step.spent'; frame: string; usage: Usage; trouble?: string }
-  | { type: 'step.deferred'; frame: string; until: string; reason: string }
+  /** `daily` is the line's daily budget, if that was spent. */
+  | { type: 'step.deferred'; frame: string; until: string; reason: string; daily?: number }
   | { type: 'step.woken'; frame: string }
   | { type: 'step.worked'; frame: string; product: Product; candidate?: Candidate; findings?: number }
   /** `review` takes the place of the step's artifact: it is the same review, with each finding's proof. */

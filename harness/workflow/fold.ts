@@ -52,7 +52,7 @@ export function apply(state: RunState, entry: Entry): void {
     case 'run.started':
       throw new Error('A run starts only once.');
     case 'run.parked':
-      state.parked = { cause: entry.cause, reason: entry.reason, frame: entry.frame };
+      state.parked = { cause: entry.cause, reason: entry.reason, frame: entry.frame, seq: entry.seq };
       break;
     case 'run.resumed':
       resume(state, entry);
@@ -105,7 +105,7 @@ function applyToFrame(state: RunState, frame: Frame, entry: FrameEntry): void {
       attempt.metered = entry.type === 'step.metered' ? entry.usage : undefined;
       break;
     case 'step.deferred':
-      attempt.deferred = { until: entry.until, reason: entry.reason };
+      attempt.deferred = { until: entry.until, reason: entry.reason, daily: entry.daily };
       attempt.deferrals = (attempt.deferrals ?? 0) + 1;
       // The wait is not taken from the step's own time.
       if (attempt.clock) attempt.clock.deadline = Number.POSITIVE_INFINITY;

@@ -64,6 +64,8 @@ export interface Scope {
   verifications: Verification[];
 }
 
+export type Deferral = Pick<EntryOf<'step.deferred'>, 'until' | 'reason' | 'daily'>;
+
 export interface Attempt {
   number: number;
   lock?: string;
@@ -75,7 +77,7 @@ export interface Attempt {
   /** What the call under way has been charged so far. */
   metered?: Usage;
   /** Set while it waits for an agent's limit to reset. */
-  deferred?: { until: string; reason: string };
+  deferred?: Deferral;
   deferrals?: number;
   question?: Question;
   product?: Product;
@@ -144,7 +146,7 @@ export interface RunState {
   planned?: Product['planned'];
   caps: Caps;
   spent: Spent;
-  parked?: { cause: ParkCause; reason: string; frame?: string };
+  parked?: { cause: ParkCause; reason: string; frame?: string; seq: number };
   aborted?: { why?: string };
   delivered?: string;
 }
@@ -183,7 +185,7 @@ export const openQuestions = (state: RunState): (Attempt & { question: Question 
   );
 
 /** The attempts that wait for an agent's limit to reset. */
-export const deferrals = (state: RunState): NonNullable<Attempt['deferred']>[] =>
+export const deferrals = (state: RunState): Deferral[] =>
   (state.aborted ? [] : activeFrames(state.root)).flatMap(({ attempt }) => attempt?.deferred ?? []);
 
 /** Instruction files whose change landed without anyone having been shown it. */

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { LoggingMessageNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
 import { remove } from '../../system/files.ts';
+import { bills } from '../bills.ts';
 import type { AgentCall, AgentResult, Trouble } from '../call.ts';
 import { mayGoOnRequest, type Report } from '../tool-loop/engine-link.ts';
 import type { Assignment } from '../tool-loop/worker.ts';
@@ -14,10 +15,8 @@ import type { ModelServerAgent } from './settings.ts';
 /** The servers whose want of token counts the operator has been told of. */
 const uncounted = new Set<string>();
 
-const isBilled = ({ key_env, price }: ModelServerAgent) => Boolean(key_env || price?.input || price?.output);
-
 export async function callModelServer(agent: ModelServerAgent, call: AgentCall): Promise<AgentResult> {
-  if (isBilled(agent) && call.usdLeft <= 0) return { account: '', trouble: { kind: 'budget' } };
+  if (bills(agent, call.env) && call.usdLeft <= 0) return { account: '', trouble: { kind: 'budget' } };
   const endpoint = endpointOf(agent);
   let trouble: Trouble;
   try {
@@ -72,7 +71,7 @@ function clientFor(agent: ModelServerAgent, call: AgentCall): Client {
   client.setNotificationHandler(LoggingMessageNotificationSchema, ({ params }) => {
     const report = params.data as Report;
     if ('notice' in report) return call.notice(report.notice);
-    call.meter({ ...report.usage, billed: isBilled(agent) });
+    call.meter({ ...report.usage, billed: bills(agent, call.env) });
     if (!report.usage.estimated || uncounted.has(agent.url)) return;
     uncounted.add(agent.url);
     call.notice(`${agent.url} left tokens uncounted, so they and their cost are estimated from the size of the text.`);

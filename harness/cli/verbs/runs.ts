@@ -151,10 +151,10 @@ export const RUN_VERBS = [
   }),
   verb({
     usage: 'watch',
-    summary: 'Start a run for each goal dropped in inbox/, and carry runs on as answers arrive',
+    summary: 'Work unattended: start a run for each goal dropped in inbox/, and carry on every run that can move',
     example: 'watch',
     load: () => import('../../operations/watch.ts'),
-    show: (_report, terminal) => `Stopped. To carry on: ${terminal.command('watch')}`,
+    show: (_report, terminal) => `Stopped, with nothing lost. To carry on: ${terminal.command('watch')}`,
   }),
   verb({
     usage: 'stats [run]',

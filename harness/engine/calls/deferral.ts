@@ -1,5 +1,8 @@
-import { deferrals, type RunState } from '../../workflow/state.ts';
+import { type Deferral, deferrals, type RunState } from '../../workflow/state.ts';
+import type { LineConfig } from '../line/config.ts';
+import { currentConfig } from '../line/current.ts';
 import type { Turn } from '../perform.ts';
+import { dayOf, isSpent } from './daily-budget.ts';
 
 const MINUTE_MS = 60_000;
 const BACK_OFF_MS = [5000, 2 * MINUTE_MS, 5 * MINUTE_MS, 15 * MINUTE_MS, 30 * MINUTE_MS];
@@ -15,12 +18,18 @@ export function defer({ run, frame }: Turn, resets: (number | undefined)[], reas
   const soonest = earlier < RESETS_BELIEVED ? now + 1000 : backOff;
   const times = resets.map((reset) => (reset ? Math.max(reset, soonest) : backOff));
   const until = new Date(Math.min(...times, now + LONGEST_WAIT_MS)).toISOString();
-  run.append({ type: 'step.deferred', frame: frame.id, until, reason });
+  const day = dayOf(run);
+  const daily = day && isSpent(day) ? day.budget : undefined;
+  run.append({ type: 'step.deferred', frame: frame.id, until, reason, daily });
 }
+
+/** A wait for the next day also ends when the line's daily budget is changed. */
+export const isWaitOver = ({ until, daily }: Deferral, now?: LineConfig): boolean =>
+  Date.parse(until) <= Date.now() || (daily !== undefined && now !== undefined && now.budget.daily !== daily);
 
 /** Returns whether the wait is over. */
 export function wake({ run, frame }: Turn): boolean {
-  const isDue = Date.parse(frame.attempt?.deferred?.until as string) <= Date.now();
+  const isDue = isWaitOver(frame.attempt?.deferred as Deferral, currentConfig(run.line));
   if (isDue) run.append({ type: 'step.woken', frame: frame.id });
   return isDue;
 }

@@ -1,13 +1,16 @@
 import type { Agent } from '../../agents/agent.ts';
 import type { Metered } from '../../agents/call.ts';
 import { priceOf } from '../../agents/price.ts';
-import { type Overrun, overrunOf } from '../../workflow/budget.ts';
+import { chargeOf, type Overrun, overrunOf } from '../../workflow/budget.ts';
 import type { Usage } from '../../workflow/events.ts';
-import { withCall } from '../../workflow/spending.ts';
+import { NOTHING_SPENT, type Spent, withCall } from '../../workflow/spending.ts';
 import type { Turn } from '../perform.ts';
+import type { Run } from '../run.ts';
+import { dayOf, describeDay, isSpent } from './daily-budget.ts';
 
 const CHECK_MS = 250;
 const RECORD_MS = 5000;
+const OTHER_RUNS_MS = 1000;
 /** The reply that reaches a cap may be the last, and is paid for. Its answer gets this long to be written. */
 const GRACE_MS = 750;
 
@@ -78,10 +81,8 @@ export class Meter {
   #check(): void {
     this.#record();
     const { run } = this.turn;
-    const spent = [...running]
-      .filter(({ turn }) => turn.run === run)
-      .reduce((sum, meter) => withCall(sum, meter.#soFar(), meter.turn.frame.attempt?.metered), run.state.spent);
-    const overrun = overrunOf({ caps: run.state.caps, spent }, run.bundle);
+    const spent = Meter.#withCalls(run.state.spent, (other) => other === run);
+    const overrun = overrunOf({ caps: run.state.caps, spent }, run.bundle) ?? this.#pastTheDay();
     const { billed, inputTokens } = this.#usage;
     // Another task's bill is no reason to throw away work that costs nothing.
     if (!overrun || (overrun.cause === 'money' && !billed)) return;
@@ -89,6 +90,22 @@ export class Meter {
     if (inputTokens === this.#reached.inputTokens && Date.now() - this.#reached.at < GRACE_MS) return;
     this.overrun ??= overrun;
     this.#stop.abort(new Error(overrun.reason));
+  }
+
+  /** `spent`, with what the calls under way in some runs have used since it was last recorded. */
+  static #withCalls(spent: Spent, counts: (run: Run) => boolean): Spent {
+    return [...running]
+      .filter(({ turn }) => counts(turn.run))
+      .reduce((sum, meter) => withCall(sum, meter.#soFar(), meter.turn.frame.attempt?.metered), spent);
+  }
+
+  #pastTheDay(): Overrun | undefined {
+    const { run } = this.turn;
+    const recorded = this.#usage.billed ? dayOf(run, OTHER_RUNS_MS) : undefined;
+    if (!recorded) return undefined;
+    const unrecorded = chargeOf(Meter.#withCalls(NOTHING_SPENT, ({ line }) => line.runs === run.line.runs));
+    const day = { ...recorded, spent: recorded.spent + unrecorded };
+    return day.spent > 0 && isSpent(day) ? { type: 'run.parked', cause: 'money', reason: describeDay(day) } : undefined;
   }
 
   #record(): void {

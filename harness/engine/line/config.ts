@@ -16,7 +16,7 @@ const command = z.preprocess(
   (value) => (typeof value === 'string' || Array.isArray(value) ? { run: value } : value),
   strict({ run: text }),
 );
-const dollars = numeral(/^(\d+\.?\d*|\.\d+)$/, 'must be a number of dollars, such as 5 or 2.50.');
+const dollars = numeral(/^(\d{1,15}(\.\d*)?|\.\d+)$/, 'must be a number of dollars, such as 5 or 2.50.');
 const insideRepository = text
   .transform((path) => normalize(path).replace(/\/$/, ''))
   .refine((path) => !isAbsolute(path) && !/^(\.\.?|~)(\/|$)/.test(path), 'must be a path inside the repository.');
@@ -42,8 +42,10 @@ const lineSchema = strict({
       attempts: count.default(5),
       tokens: count.optional(),
       time: duration.optional(),
+      daily: dollars.optional(),
     }),
   ),
+  notify: text.optional(),
   repro_timeout: duration.optional(),
   sandbox: sandboxSchema,
   env: oneOrMore(variable).default([]),

@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { inboxOf } from '../../agents/inbox.ts';
-import { requestIdOf } from '../../artifacts/front-matter.ts';
 import { MalformedError } from '../../artifacts/malformed.ts';
 import { Checkout } from '../../system/checkout.ts';
-import { type Drop, fileDrop, readDrops, rejectDrop } from '../../system/drops.ts';
-import { layOut, listFolder, makeIgnoredFolder, writeWhole } from '../../system/files.ts';
-import { mask, maskLog } from '../../system/mask.ts';
-import type { Product, Question } from '../../workflow/events.ts';
+import { type Drop, QUIET_MS } from '../../system/drop-folder.ts';
+import { layOut, makeIgnoredFolder, writeWhole } from '../../system/files.ts';
+import type { Product } from '../../workflow/events.ts';
 import type { Attempt } from '../../workflow/state.ts';
+import { answerFolder, answersTo, fileAnswers, type Request } from '../answers.ts';
 import type { Assignment } from '../calls/assignment.ts';
 import { openWorkspace, workspaceHome } from '../checkouts/workspace.ts';
 import { asFiles, maskAll } from '../inputs.ts';
@@ -18,7 +18,7 @@ import { renderPrompt } from '../prompt.ts';
 import { withdrawRequests } from '../tidy-up.ts';
 import { newRequestId } from './request-id.ts';
 
-type Request = Extract<Question, { kind: 'inbox' }>;
+const STIR_MS = 5;
 
 /** Records a request for a person or a separate agent. `collectAnswer` then keeps its file in the inbox. */
 export async function sendRequest(turn: Turn, given: Assignment, product: Product): Promise<void> {
@@ -48,21 +48,12 @@ export async function sendRequest(turn: Turn, given: Assignment, product: Produc
 export async function collectAnswer(turn: Turn): Promise<boolean> {
   const { run, frame, step } = turn;
   const { call, question } = frame.attempt as Required<Attempt> & { question: Request };
-  const requests = makeIgnoredFolder(dirname(question.path));
-  makeIgnoredFolder(question.answerIn);
-  if (!existsSync(question.path)) writeWhole(question.path, run.blobs.get(call.prompt));
-
-  const refuse = (path: string, why: string) => {
-    rejectDrop(path, mask(why));
-    run.observer.notice(`${path} was refused: ${why}`);
-  };
-  const answers: Drop[] = [];
-  for (const drop of await readDrops(question.answerIn)) {
-    const id = requestIdOf(drop.text);
-    if (id === question.request) answers.push(drop);
-    // An answer to another open request is for another task or run to take.
-    else if (!listFolder(requests).includes(`${id}.md`)) refuse(drop.path, wrongRequest(id, requests));
+  // Whoever sees the request must find the folder for its answer.
+  if (!existsSync(question.path)) {
+    for (const path of [dirname(question.path), question.answerIn]) makeIgnoredFolder(path);
+    writeWhole(question.path, run.blobs.get(call.prompt));
   }
+  const answers = await settledAnswers(question, turn);
   const [first] = answers;
   if (!first) return false;
   try {
@@ -74,18 +65,19 @@ export async function collectAnswer(turn: Turn): Promise<boolean> {
     await recordWork(turn, call.product, step.writes ? normalise(turn, first.text) : undefined);
   } catch (error) {
     if (!(error instanceof MalformedError)) throw error;
-    for (const { path } of answers) refuse(path, error.message);
+    for (const { path } of answers) answerFolder(question.answerIn).refuse(path, error.message, run.observer.notice);
     return false;
   }
-  for (const { path } of answers) {
-    maskLog(path);
-    fileDrop(path, question.request);
-  }
+  fileAnswers(question, answers);
   withdrawRequests(run);
   return true;
 }
 
-function wrongRequest(id: string | undefined, requests: string): string {
-  const found = id ? `It answers "${id}", which is not an open request.` : 'Its front matter has no "request:" line.';
-  return `${found} Answer a request that is now in ${requests}, and copy its "request:" line.`;
+/** A command that will not wait for answers still waits for one that has only just been written. */
+async function settledAnswers(request: Request, { run, site }: Turn): Promise<Drop[]> {
+  for (const until = Date.now() + QUIET_MS; ; await sleep(STIR_MS)) {
+    const isLast = Date.now() > until || site.signal.aborted;
+    const answers = answersTo(request, run.observer.notice);
+    if (answers.length > 0 || isLast || !answerFolder(request.answerIn).isStirring) return answers;
+  }
 }
