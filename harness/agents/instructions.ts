@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { git } from '../system/git.ts';
-import type { Repository } from '../system/repository.ts';
+import { fromTop, type Repository } from '../system/repository.ts';
 
 const ROOT_FILES = ['AGENTS.md', 'CLAUDE.md', '.claude/CLAUDE.md', 'GEMINI.md', '.github/copilot-instructions.md'];
 
@@ -24,10 +24,12 @@ export const isInstructionFile = (path: string): boolean => LOADED_BY_AGENTS.tes
 
 const known = new Map<string, Promise<Map<string, string>>>();
 
-/** The instruction files at the top of `commit`, by path, with each "@path" import replaced by that file. */
+/** The instruction files at the top of `commit` and of the project, by path, with each "@path" import replaced by that file. */
 export function readInstructions(repository: Repository, commit: string): Promise<Map<string, string>> {
-  const found = known.get(commit) ?? readWithImports(repository, commit, ROOT_FILES, []);
-  known.set(commit, found);
+  const paths = [...new Set([...ROOT_FILES, ...ROOT_FILES.map((path) => fromTop(repository, path))])];
+  const key = commit + paths.at(-1);
+  const found = known.get(key) ?? readWithImports(repository, commit, paths, []);
+  known.set(key, found);
   return found;
 }
 

@@ -1,5 +1,5 @@
 import { lstatSync, mkdtempSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { countTests, parseTestReport, type TestCase } from '../artifacts/test-report.ts';
 import type { Checkout } from '../system/checkout.ts';
 import { listFolder, readText, remove } from '../system/files.ts';
@@ -91,7 +91,7 @@ export async function measureAll(
 }
 
 export const isKnownFailure = ({ known_failures }: Site['config'], { id, name }: TestCase): boolean =>
-  known_failures.includes(id) || known_failures.includes(name);
+  known_failures.some((known) => known.normalize() === id.normalize() || known.normalize() === name.normalize());
 
 export const describeFailures = ({ how }: Ending, failures: TestCase[]): string =>
   `${how} with ${plural(failures.length, 'failed test')}: ${firstFew(failures)}`;
@@ -142,11 +142,14 @@ function readReports(path: string): { cases: TestCase[]; problems: string[] } {
   const isFolder = kindOf(path)?.isDirectory();
   const inFolder = () =>
     listFolder(path)
-      .filter((name) => /\.(xml|tap)$/.test(name))
+      .filter((name) => /\.(xml|tap)$/i.test(name))
       .map((name) => join(path, name));
-  const files = (isFolder ? inFolder() : [path]).filter((file) => kindOf(file)?.isFile());
+  const files = (isFolder ? inFolder() : [path]).filter(kindOf);
   if (files.length === 0) return { cases: [], problems: ['Nothing was written to $DF_REPORT.'] };
-  if (files.some((file) => statSync(file).size > MAX_REPORT_BYTES))
+  const odd = files.find((file) => !kindOf(file)?.isFile());
+  const fix = 'Have the test command write the report itself there.';
+  if (odd) return { cases: [], problems: [`${basename(odd)} is not a regular file. ${fix}`] };
+  if (files.reduce((bytes, file) => bytes + statSync(file).size, 0) > MAX_REPORT_BYTES)
     return { cases: [], problems: ['It is over 64 MiB.'] };
   return parseTestReport(...files.map(readText));
 }

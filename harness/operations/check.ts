@@ -5,6 +5,7 @@ import { describeCounts, renderEvidence } from '../engine/evidence.ts';
 import { requireConfig } from '../engine/line/bundle.ts';
 import type { LineConfig } from '../engine/line/config.ts';
 import { readSources } from '../engine/line/files.ts';
+import { requireFit } from '../engine/line/fitness.ts';
 import { findLine } from '../engine/line/folders.ts';
 import { repositoryOf } from '../engine/line/site.ts';
 import { shareCaches } from '../engine/sandbox/cache-layers.ts';
@@ -22,6 +23,7 @@ export default operation(inLine, async (input, { cwd, signal, notice }) => {
   await requireSandbox({ line, config });
   const head = await findRevision(repository, 'HEAD');
   if (!head) throw new UsageError('The repository has no commits yet. Checks run on committed files, so commit first.');
+  for (const remark of await requireFit(repository, head.commit, config)) notice(remark);
 
   notice(`Running the line's commands on a clean checkout of ${head.commit.slice(0, 12)}.`);
   const pool = new CheckoutPool();

@@ -6,11 +6,13 @@ import { formatOf } from '../artifacts/formats.ts';
 import { Bundle } from '../engine/line/bundle.ts';
 import { castOf } from '../engine/line/cast.ts';
 import { readSources } from '../engine/line/files.ts';
+import { requireFit } from '../engine/line/fitness.ts';
 import { findLine } from '../engine/line/folders.ts';
 import { repositoryOf } from '../engine/line/site.ts';
 import { ExpectedError } from '../system/errors.ts';
 import { git } from '../system/git.ts';
 import { findOnPath } from '../system/path.ts';
+import { projectIn } from '../system/repository.ts';
 import { stepsWithin } from '../workflow/flow.ts';
 import { castingProblems, surroundingsOf } from './casting.ts';
 import { examineSandbox } from './doctor-sandbox.ts';
@@ -67,8 +69,10 @@ async function* examine(
   const { config } = bundle;
   const repository = await repositoryOf(line, config);
   const { branch, commit } = await baseOf(repository, config.base);
-  yield finding('repository', true, `${repository.root}, on ${branch}`);
-  const start = { root: repository.root, commit };
+  const start = { root: projectIn(repository), commit };
+  const remarks = await requireFit(repository, commit, config);
+  yield finding('repository', true, `${start.root}, on ${branch}`);
+  for (const remark of remarks) yield finding('repository', false, remark, 'note');
   const uncast = await castingProblems(line, bundle, start);
   yield finding(
     'personas',

@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import * as z from 'zod';
 import { goalInboxOf, inboxOf } from '../agents/inbox.ts';
+import { emptySubmodules } from '../engine/line/fitness.ts';
 import { DEFAULT_LINE, LINE_FILE } from '../engine/line/folders.ts';
 import { sandboxFault } from '../engine/sandbox/require.ts';
 import { messageOf, UsageError } from '../system/errors.ts';
@@ -11,7 +12,7 @@ import check from './check.ts';
 import { findAgents, findModelServers, type ModelServer } from './init/agents.ts';
 import { castPersonas } from './init/casting.ts';
 import { lineText } from './init/line-text.ts';
-import { detectProject, type Project } from './init/project.ts';
+import { detectProject, type Project, projectFolder } from './init/project.ts';
 import { flag, inLine, type Operator, operation, optionalText } from './operation.ts';
 
 const shape = {
@@ -26,18 +27,28 @@ const shape = {
 export default operation(shape, async (input, surface) => {
   const operator = input.yes ? undefined : surface.operator;
   const repository = await openRepository(surface.cwd);
-  const folder = input.line ? resolve(surface.cwd, input.line) : join(repository.root, DEFAULT_LINE);
+  const { root } = repository;
+  const hasTests = (folder: string) => Boolean(input.verify ?? detectProject(folder, root));
+  const home = projectFolder(realpathSync.native(surface.cwd), root, hasTests);
+  const folder = input.line ? resolve(surface.cwd, input.line) : join(home, DEFAULT_LINE);
   const path = join(folder, LINE_FILE);
   if (existsSync(path) && !input.force)
     throw new UsageError(`${path} already exists. Edit it, or add --force to write it afresh.`);
-  if (!(await findRevision(repository, 'HEAD'))) {
+  const head = await findRevision(repository, 'HEAD');
+  if (!head) {
     throw new UsageError('The repository has no commits yet. Work starts from committed files, so commit first.');
   }
 
-  const project = await projectOf(repository.root, input, operator);
+  const project = await projectOf(detectProject(home, root), input, operator);
+  if (
+    !input.setup &&
+    existsSync(join(home, '.gitmodules')) &&
+    (await emptySubmodules(repository, head.commit)).length > 0
+  )
+    project.setup = ['git submodule update --init --recursive', project.setup].filter(Boolean).join(' && ');
   const agents = findAgents();
   const server = input.localModel ? await offerServer(operator) : undefined;
-  const repo = relative(realpathSync(makeFolder(folder)), repository.root) || '.';
+  const repo = relative(realpathSync(makeFolder(folder)), home) || '.';
   writeWhole(path, lineText({ project, agents, server, repo: repo === '..' ? undefined : repo }));
   const inboxes = ['crucible', 'auditor'].flatMap((persona) => Object.values(inboxOf(folder, persona)));
   for (const inbox of [goalInboxOf(folder), ...inboxes]) makeIgnoredFolder(inbox);
@@ -55,11 +66,10 @@ export default operation(shape, async (input, surface) => {
 });
 
 async function projectOf(
-  root: string,
+  found: Project | undefined,
   given: { verify?: string; setup?: string },
   operator?: Operator,
 ): Promise<Project> {
-  const found = detectProject(root);
   const verify = given.verify ?? (found ? undefined : await operator?.type("Which command runs this project's tests?"));
   const setup = given.setup ?? found?.setup;
   if (verify) return { language: found?.language ?? 'software', setup, verify: [verify], notes: [] };

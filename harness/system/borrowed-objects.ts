@@ -1,6 +1,7 @@
 import { existsSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { listFolder, makeFolder, readJson, readText, remove, writeWhole } from './files.ts';
+import { readCache } from './cache-file.ts';
+import { listFolder, makeFolder, readText, remove, writeWhole } from './files.ts';
 import { git, tryGit } from './git.ts';
 import type { Repository } from './repository.ts';
 
@@ -42,7 +43,7 @@ export class BorrowedObjects {
 
   /** The history that earlier runs left in `folder`. */
   historyIn(folder: string): History {
-    const kept = readJson<{ tips: string[]; shallow: string }>(join(folder, 'tips.json'));
+    const kept = readCache<{ tips: string[]; shallow: string }>(join(folder, 'tips.json'));
     return { folder, tips: kept?.shallow === this.#shallow ? kept.tips : [] };
   }
 

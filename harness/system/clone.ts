@@ -1,6 +1,7 @@
 import { copyFileSync, existsSync, lstatSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { listFolder, makeFolder, remove } from './files.ts';
+import { lendLfs } from './lfs.ts';
 import type { Repository } from './repository.ts';
 
 interface Clone {
@@ -13,6 +14,8 @@ interface Clone {
   tags: string;
   excludes: string;
 }
+
+const CONFIG = '[user]\nname = Dark Factory\nemail = dark-factory@localhost\n[submodule]\nactive = .\n';
 
 const WRITTEN = [
   '',
@@ -38,18 +41,20 @@ export const cloneStamp = (folder: string): string =>
  * Gives `folder` a git directory of its own that borrows the project's objects and shares nothing else.
  * It is for the agent and the project's tools: the engine never reads it.
  */
-export function writeClone({ gitDir }: Repository, { folder, objects, head, index, tags, excludes }: Clone): void {
+export function writeClone(repository: Repository, { folder, objects, head, index, tags, excludes }: Clone): void {
+  const { gitDir } = repository;
   const own = join(folder, '.git');
   if (!lstatSync(own, { throwIfNoEntry: false })?.isDirectory()) remove(own);
   // Submodules that `setup` fetched stay in the folder, and break every git command there without their half in here.
   for (const name of listFolder(own)) if (name !== 'modules') remove(join(own, name));
   for (const part of ['objects/info', 'refs', 'info']) makeFolder(join(own, part));
   const format = head.length === 64 ? '1\n[extensions]\nobjectFormat = sha256' : '0';
+  const large = lendLfs(repository, objects);
   const files = {
     HEAD: 'ref: refs/heads/work\n',
-    config: `[user]\nname = Dark Factory\nemail = dark-factory@localhost\n[core]\nrepositoryFormatVersion = ${format}\n`,
+    config: `${CONFIG}[core]\nrepositoryFormatVersion = ${format}\n${large?.config ?? ''}`,
     'packed-refs': `${head} refs/heads/work\n${tags}`,
-    'objects/info/alternates': `${objects}\n`,
+    'objects/info/alternates': `${objects}\n${large ? `${large.objects}\n` : ''}`,
     'info/exclude': excludes,
   };
   for (const [name, text] of Object.entries(files)) writeFileSync(join(own, name), text);

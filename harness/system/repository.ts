@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { ExpectedError, UsageError } from './errors.ts';
 import { listFolder, readText } from './files.ts';
 import { git, records, tryGit } from './git.ts';
@@ -14,6 +14,13 @@ export interface Repository {
 
 /** The project's folder in a working tree whose top is `top`. By default that is the operator's. */
 export const projectIn = ({ root, project = '' }: Repository, top = root): string => join(top, project);
+
+/** A path from the repository's top, as the project names it. One outside the project starts with "../". */
+export const fromProject = ({ project }: Repository, path: string): string =>
+  project ? posix.relative(`/${project}`, `/${path}`) : path;
+
+/** The reverse of `fromProject`. */
+export const fromTop = ({ project }: Repository, path: string): string => (project ? posix.join(project, path) : path);
 
 export interface Revision {
   commit: string;

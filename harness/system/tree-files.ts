@@ -4,24 +4,29 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { operatorEnvironment } from './environment.ts';
 import { git, records } from './git.ts';
-import type { Repository } from './repository.ts';
+import { fromTop, type Repository } from './repository.ts';
 import type { TreeEntry } from './tree-edit.ts';
 
 const LARGEST_BYTES = 2_000_000;
 
 type Blob = TreeEntry & { size: number };
 
-/** The regular files of one commit. Each is read when first asked for. */
+/**
+ * The regular files of one commit, as the project names them. Each is read when first asked for.
+ * Those outside the project can be asked for, and are not listed.
+ */
 export class TreeFiles {
   readonly paths: string[];
   readonly #texts = new Map<string, string>();
+  #whole?: TreeFiles;
 
   private constructor(
     readonly repository: Repository,
     readonly entries: Map<string, Blob>,
     readonly folder: string,
   ) {
-    this.paths = [...entries.keys()];
+    const prefix = repository.project ? `${repository.project}/` : '';
+    this.paths = [...entries.keys()].filter((path) => path.startsWith(prefix)).map((path) => path.slice(prefix.length));
   }
 
   /** `folder` is a checkout of this commit or a similar one. Each file that it has unchanged saves a process. */
@@ -34,13 +39,20 @@ export class TreeFiles {
     return new TreeFiles(repository, entries, folder);
   }
 
+  /** All the commit's files, named from the repository's top. */
+  get whole(): TreeFiles {
+    const { project, ...repository } = this.repository;
+    this.#whole ??= project ? new TreeFiles(repository, this.entries, this.folder) : this;
+    return this.#whole;
+  }
+
   has(path: string): boolean {
-    return this.entries.has(path);
+    return this.entries.has(fromTop(this.repository, path));
   }
 
   /** Empty for a file that is missing, binary or huge. */
   read(path: string): string {
-    const blob = this.entries.get(path);
+    const blob = this.entries.get(fromTop(this.repository, path));
     if (!blob || blob.size > LARGEST_BYTES) return '';
     let text = this.#texts.get(path);
     if (text === undefined) {

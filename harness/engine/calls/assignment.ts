@@ -32,7 +32,7 @@ export async function assignmentFor(turn: Turn): Promise<Assignment> {
     readInstructions(run.repository, base),
     isBuilder ? [] : entriesBefore(run.repository, base, candidate.commit),
   ]);
-  const plain = { documents, instructions: render(files), code: candidate };
+  const plain = { documents, instructions: render(files, run.repository.project), code: candidate };
   if (changed.length === 0) return plain;
 
   const undone = [...changed.filter(({ path }) => isInstructionFile(path)), ...(await flattened(turn, files))];
@@ -49,7 +49,7 @@ export async function assignmentFor(turn: Turn): Promise<Assignment> {
   return { ...plain, code, ...(await withholding(turn, documents, index)) };
 }
 
-function render(files: Map<string, string>): string | undefined {
+function render(files: Map<string, string>, project?: string): string | undefined {
   // One file often only links to another, or imports it.
   const texts = [...files.values()].map((text) => text.trim());
   const isRepeat = (text: string, at: number) =>
@@ -60,7 +60,8 @@ function render(files: Map<string, string>): string | undefined {
     const rest = text.length > LONGEST_INSTRUCTIONS ? `\n\nThat is only its start. Read the rest in ${path}.` : '';
     return `## ${path}\n\n${fenced(text.slice(0, LONGEST_INSTRUCTIONS), 'markdown')}${rest}`;
   });
-  return sections.join('\n\n') || undefined;
+  const place = `The project is in ${project}, and its commands and checks run there. Name files from the top of the repository, as the diff does.`;
+  return [...(project ? [place] : []), ...sections].join('\n\n') || undefined;
 }
 
 /** An instruction file that links to or imports a changed file has changed too, so its text in the base replaces it. */

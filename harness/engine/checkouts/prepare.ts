@@ -1,6 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import type { Checkout } from '../../system/checkout.ts';
 import type { Ending } from '../../system/process.ts';
+import { fromTop } from '../../system/repository.ts';
 import { sha256 } from '../../system/text.ts';
 import { copySource, type Site } from '../line/site.ts';
 import { dropCaches, keepDownloads } from '../sandbox/cache-layers.ts';
@@ -11,11 +12,15 @@ import { runProjectCommand } from './project-command.ts';
 /** Makes `checkout` a clean copy of `commit` with `copy` and `setup` applied. Returns how `setup` ended, if it failed. */
 export async function prepare(site: Site, checkout: Checkout, commit: string): Promise<Ending | undefined> {
   keepLineSecrets(site);
-  const { setup, copy, sandbox } = site.config;
+  const { repository } = site;
+  const { setup, sandbox } = site.config;
+  const copy = site.config.copy.map((path) => fromTop(repository, path));
   const inputs = setup && (await (await import('./setup-inputs.ts')).setupInputs(site, commit));
-  const sources = copy.map((path) => copySource(site.repository, path));
+  const sources = site.config.copy.map((path) => copySource(repository, path));
   // A confined `setup` downloads to other caches than an unconfined one.
-  const key = sha256(JSON.stringify([setup, inputs, sources.map(namesWithin), sandbox === 'none']));
+  const key = sha256(
+    JSON.stringify([setup, inputs, sources.map(namesWithin), sandbox === 'none']) + (repository.project ?? ''),
+  );
   const isWarm = checkout.notes.setup === key;
   if (!isWarm) checkout.note({ kept: [], setup: undefined });
   await checkout.reset(commit);

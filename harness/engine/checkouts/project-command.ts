@@ -2,7 +2,7 @@ import { appendFileSync } from 'node:fs';
 import type { Checkout } from '../../system/checkout.ts';
 import { allowedEnvironment } from '../../system/environment.ts';
 import { type Ending, runProcess } from '../../system/process.ts';
-import type { Site } from '../line/site.ts';
+import { inProject, type Site } from '../line/site.ts';
 import { hintFor } from '../sandbox/hints.ts';
 import { withOwnHistory } from '../sandbox/history.ts';
 import { cellFor } from '../sandbox/policy.ts';
@@ -31,7 +31,15 @@ export async function runProjectCommand(
   const cell = cellFor(site, { kind, home, readable: [], writable: [cwd, ...writable], lines: isRepro ? [] : [line] });
   const env = { ...allowedEnvironment(config.env), CI: 'true', ...given.env, ...cell.env };
   // Without these options, a failure early in a pipeline or a list of lines would be lost.
-  const command: [string, ...string[]] = ['bash', '--norc', '-e', '-o', 'pipefail', '-c', line];
+  const command: [string, ...string[]] = [
+    'bash',
+    '--norc',
+    '-e',
+    '-o',
+    'pipefail',
+    '-c',
+    inProject(site.repository, line),
+  ];
   if (!checkout.notes.wasLent) checkout.note({ wasLent: true });
   const ending = await withOwnHistory(site, checkout, [], () =>
     runProcess({ command, cwd, env, log, signal, groups, confinement: cell.confinement }),

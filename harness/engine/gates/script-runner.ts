@@ -73,6 +73,7 @@ export class ScriptRunner {
     const variables = {
       DF_ARTIFACT: artifact ? join(DF_INPUTS, `${artifact.name}.md`) : '',
       DF_GATES: join(this.#pinned, 'gates'),
+      DF_PROJECT: run.repository.project ?? '',
       DF_SCRATCH: this.#scratch,
       DF_STEP: step.id,
       DF_TASK: frame.scope.item?.id ?? '',

@@ -2,7 +2,8 @@ import { existsSync, realpathSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { UsageError } from '../../system/errors.ts';
 import type { Supervision } from '../../system/process.ts';
-import { openRepository, type Repository } from '../../system/repository.ts';
+import { openRepository, projectIn, type Repository } from '../../system/repository.ts';
+import { shellWord } from '../../system/text.ts';
 import type { LineConfig } from './config.ts';
 import type { Line } from './folders.ts';
 
@@ -18,19 +19,20 @@ export interface Site extends Supervision {
 
 export async function repositoryOf(line: Line, { repo, copy }: LineConfig): Promise<Repository> {
   const folder = resolve(line.folder, repo);
-  const repository = await openRepository(folder);
-  if (realpathSync(folder) !== repository.root) {
-    const fix = `Set \`repo: ${relative(line.folder, repository.root)}\` in line.yaml`;
-    throw new UsageError(
-      `${folder} is not the top of its repository. ${fix}; a command can start with \`cd FOLDER &&\`.`,
-    );
-  }
+  const whole = await openRepository(folder);
+  const project = relative(whole.root, realpathSync.native(folder));
+  const repository = project ? { ...whole, project } : whole;
   for (const path of copy) copySource(repository, path);
   return repository;
 }
 
 /** Where one of the line's `copy` paths is in the operator's checkout. */
-export function copySource({ root }: Repository, path: string): string {
+export function copySource(repository: Repository, path: string): string {
+  const root = projectIn(repository);
   if (existsSync(join(root, path))) return join(root, path);
   throw new UsageError(`"copy" in line.yaml names ${path}, which is not in ${root}. Create it, or unlist it.`);
 }
+
+/** A command line that starts at the top of a checkout and runs `line` in the project's folder. */
+export const inProject = ({ project }: Repository, line: string): string =>
+  project ? `cd ${shellWord(`./${project}`)}; ${line}` : line;

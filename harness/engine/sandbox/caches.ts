@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { inRealHome } from '../../agents/home/real-home.ts';
 import { isFolder } from '../../system/disk-use.ts';
 import { makeFolder, remove } from '../../system/files.ts';
+import { projectIn } from '../../system/repository.ts';
 import { type Overlay, TEMPORARY } from '../../system/sandbox/confinement.ts';
 import { canOverlay } from '../../system/sandbox/overlay-trial.ts';
 import { isWithin, namesIn, placeOf, realPath } from '../../system/sandbox/paths.ts';
@@ -22,7 +23,8 @@ export function openCaches(site: Place, needs: Needs, links: Record<string, stri
   seedCaches(line, needs.home);
   const layers = layersOf(line, needs.home);
   const own = placeOf(makeFolder(layers.own));
-  const clues = [...needs.lines, ...namesIn(join(needs.home, 'code'))].join('\n');
+  const top = join(needs.home, 'code');
+  const clues = [...needs.lines, ...[...new Set([top, projectIn(site.repository, top)])].flatMap(namesIn)].join('\n');
   const used = cachesOf(site).flatMap(({ name, signs, isNamed }) => (isNamed || signs.test(clues) ? name : []));
 
   // An overlay takes half a millisecond, which only an agent's call can spare for a toolchain that may go unused.

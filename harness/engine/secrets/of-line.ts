@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
+import { projectIn } from '../../system/repository.ts';
 import { settingsIn } from '../../system/secrets/credentials.ts';
 import { shapesIn } from '../../system/secrets/find.ts';
 import { wideEncodingOf } from '../../system/secrets/in-bytes.ts';
@@ -19,7 +20,7 @@ export function keepLineSecrets({ config, repository }: Pick<Site, 'config' | 'r
   for (const agent of Object.values(config.agents)) {
     if ('key_env' in agent && agent.key_env) keep(`the value of $${agent.key_env}`, process.env[agent.key_env] ?? '');
   }
-  for (const path of config.copy) keepCopied(repository.root, path, 0);
+  for (const path of config.copy) keepCopied(projectIn(repository), path, 0);
 }
 
 function keepCopied(root: string, path: string, depth: number): void {

@@ -1,14 +1,15 @@
 import { join } from 'node:path';
 import picomatch from 'picomatch';
 import { AddedCode } from '../../artifacts/suite/added-code.ts';
-import { type JudgeChange, judgeChanges } from '../../artifacts/suite/judge-files.ts';
+import type { JudgeChange } from '../../artifacts/suite/judge-files.ts';
 import { entriesBefore } from '../../system/diff.ts';
-import { commitTree } from '../../system/repository.ts';
+import { commitTree, fromProject, fromTop } from '../../system/repository.ts';
 import { storeText, type TreeEntry, treeWith } from '../../system/tree-edit.ts';
 import type { TreeFiles } from '../../system/tree-files.ts';
+import { judgeOfProject } from './project-judge.ts';
 import type { Rig } from './rig.ts';
 
-/** A change, told apart into the code and what judges it. */
+/** A change, told apart into the code and what judges it. Its paths are as the project names them. */
 export class Difference {
   private constructor(
     readonly rig: Rig,
@@ -28,10 +29,10 @@ export class Difference {
       rig.filesOf(to),
       entriesBefore(repository, from, to),
     ]);
-    const changed = entries.map(({ path }) => path);
+    const changed = entries.map(({ path }) => fromProject(repository, path));
     const ruling = rulingOf(config.judge ?? []);
     const judgeAmong = (paths: string[]) =>
-      judgeChanges({ base, candidate, changed: paths, verify: rig.verify, checks, ruling });
+      judgeOfProject(repository, { base, candidate, changed: paths, verify: rig.verify, checks, ruling });
     return new Difference(rig, from, to, base, candidate, changed, judgeAmong(changed), judgeAmong);
   }
 
@@ -67,7 +68,8 @@ export class Difference {
     const { repository } = this.rig.site;
     const inJudge = new Map((await entriesBefore(repository, judge, code)).map((entry) => [entry.path, entry]));
     const entries: TreeEntry[] = [];
-    for (const { path, mixed } of parts) {
+    for (const { path: own, mixed } of parts) {
+      const path = fromTop(repository, own);
       if (mixed) entries.push({ path, mode: '100644', object: await storeText(repository, mixed[side]) });
       else entries.push(inJudge.get(path) as TreeEntry);
     }

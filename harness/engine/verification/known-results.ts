@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { TestCase } from '../../artifacts/test-case.ts';
-import { listFolder, readJson, remove, writeWhole } from '../../system/files.ts';
+import { readCache } from '../../system/cache-file.ts';
+import { listFolder, remove, writeWhole } from '../../system/files.ts';
 import { findRevision } from '../../system/repository.ts';
 import { sha256 } from '../../system/text.ts';
 import { CHECKS_PART, SANDBOX_PART } from '../line/bundle.ts';
@@ -24,8 +25,8 @@ export interface Results {
 
 export const casesOf = (commands: { cases?: TestCase[] }[]): TestCase[] => commands.flatMap(({ cases }) => cases ?? []);
 
-const nameOf = ({ bundle }: Run, tree: string) =>
-  sha256(JSON.stringify([tree, bundle.hashOf(CHECKS_PART), bundle.hashOf(SANDBOX_PART)]));
+const nameOf = ({ bundle, repository: { project = '' } }: Run, tree: string) =>
+  sha256(JSON.stringify([tree + project, bundle.hashOf(CHECKS_PART), bundle.hashOf(SANDBOX_PART)]));
 
 // A red result may be the fault of a service that was down, so only its own run believes it.
 const folderFor = (run: Run, isGreen: boolean) => (isGreen ? run.line.results : join(run.folder, 'results'));
@@ -53,13 +54,8 @@ export function rememberResults(
 }
 
 function recallResults(run: Run, tree: string): Results | undefined {
-  try {
-    const [green, red] = [true, false].map((isGreen) => join(folderFor(run, isGreen), nameOf(run, tree)));
-    return readJson<Results>(green as string) ?? readJson<Results>(red as string);
-  } catch {
-    // A power cut can leave it empty, and it is only a cache.
-    return undefined;
-  }
+  const [green, red] = [true, false].map((isGreen) => join(folderFor(run, isGreen), nameOf(run, tree)));
+  return readCache<Results>(green as string) ?? readCache<Results>(red as string);
 }
 
 const underWay = new Map<string, Promise<Results>>();

@@ -1,14 +1,15 @@
 import { lstatSync } from 'node:fs';
-import { join } from 'node:path';
+import { fromProject } from '../../system/repository.ts';
 import type { CommandResult } from '../verification.ts';
 import type { Rig } from './rig.ts';
 
 /** The files of `commit` that a run wrote to or removed, even if it put them back. Ask before the next run. */
 export async function rewrittenBy([first]: CommandResult[], rig: Rig, commit: string): Promise<string[]> {
   const since = first?.startedAt ?? Number.POSITIVE_INFINITY;
-  return (await rig.filesOf(commit)).paths.filter((path) => {
+  const paths = (await rig.filesOf(commit)).whole.paths.map((path) => fromProject(rig.site.repository, path));
+  return paths.filter((path) => {
     try {
-      return lstatSync(join(rig.checkout.folder, path)).ctimeMs > since + 1;
+      return lstatSync(rig.fileAt(path)).ctimeMs > since + 1;
     } catch {
       // A name that is not UTF-8 cannot be found by its decoded form.
       return !path.includes('\uFFFD');

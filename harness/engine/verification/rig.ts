@@ -4,6 +4,7 @@ import { buildsFor } from '../../artifacts/suite/builds.ts';
 import type { Edits } from '../../artifacts/suite/files.ts';
 import type { Checkout } from '../../system/checkout.ts';
 import { ExpectedError } from '../../system/errors.ts';
+import { fromTop } from '../../system/repository.ts';
 import { TreeFiles } from '../../system/tree-files.ts';
 import { setBuildAside } from '../checkouts/build-folder.ts';
 import { prepare } from '../checkouts/prepare.ts';
@@ -61,13 +62,18 @@ export class Rig {
     return files;
   }
 
+  /** Where a path that the project names is in the checkout. */
+  fileAt(path: string): string {
+    return join(this.checkout.folder, fromTop(this.site.repository, path));
+  }
+
   async run({ name, commit, dependencies, edits, role = 'verify', commands }: Experiment): Promise<CommandResult[]> {
     const putBack = this.#dependencies === dependencies ? setBuildAside(this.checkout) : undefined;
     const failed = await this.lay(commit, dependencies);
     putBack?.();
     if (failed)
       throw new ExpectedError(`\`setup\` ${failed.how} when it was run again:\n${failed.output.slice(-1500)}`);
-    for (const [path, text] of edits ?? []) this.#edit(join(this.checkout.folder, path), text);
+    for (const [path, text] of edits ?? []) this.#edit(this.fileAt(path), text);
     const site = { ...this.site, logFor: () => this.site.logFor(name) };
     const wanted = commands ?? this.verify;
     const builds = buildsFor(wanted, this.verify);

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { execaSync } from 'execa';
 
 /** The files that a clean checkout will have. An ignored lockfile in the operator's folder is not one of them. */
@@ -9,9 +9,11 @@ export interface RepoFiles {
   matching(pattern: RegExp): string[];
   /** Empty when there is no such file. */
   read(path: string): string;
+  /** The folders above it in its repository, nearest first, each with the ways from it to this one and back. */
+  above(): { files: RepoFiles; down: string; up: string }[];
 }
 
-export function readRepoFiles(repoDir: string): RepoFiles {
+export function readRepoFiles(repoDir: string, top = repoDir): RepoFiles {
   const tracked = trackedPaths(repoDir);
   const paths = tracked.length > 0 ? tracked : pathsOnDisk(repoDir);
   const known = new Set(paths);
@@ -20,8 +22,20 @@ export function readRepoFiles(repoDir: string): RepoFiles {
     has: (path) => known.has(path),
     matching: (pattern) => paths.filter((path) => pattern.test(path)),
     read: (path) => (known.has(path) ? readOrEmpty(join(repoDir, path)) : ''),
+    above: () =>
+      foldersUpTo(top, repoDir)
+        .slice(1)
+        .map((folder) => ({
+          files: readRepoFiles(folder, top),
+          down: relative(folder, repoDir),
+          up: relative(repoDir, folder),
+        })),
   };
 }
+
+/** `folder` and each one above it, as far as `top`. */
+export const foldersUpTo = (top: string, folder: string): string[] =>
+  folder.length > top.length ? [folder, ...foldersUpTo(top, dirname(folder))] : [top];
 
 function trackedPaths(repoDir: string): string[] {
   const listing = execaSync('git', ['-c', 'core.fsmonitor=false', 'ls-files', '-z'], { cwd: repoDir, reject: false });

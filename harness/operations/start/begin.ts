@@ -19,6 +19,7 @@ export async function beginRun(plan: Plan, observer: Observer): Promise<Run> {
   const { folder, id, branch } = await claimRun(plan);
   const run = await openLedger(plan, folder, id, observer, branch);
   if (bundle.config.sandbox === 'none') observer.notice(UNCONFINED);
+  for (const remark of plan.remarks ?? []) observer.notice(remark);
   if (stepsWithin(plan.bundle.flow).some(({ kind }) => kind === 'persona')) {
     if (await git(plan.repository.root, ['--no-optional-locks', 'status', '--porcelain', '--untracked-files=no'])) {
       observer.notice('Your uncommitted changes are left alone, and are not part of this run.');

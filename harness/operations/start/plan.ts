@@ -1,10 +1,11 @@
 import { Bundle } from '../../engine/line/bundle.ts';
 import { readSources } from '../../engine/line/files.ts';
+import { requireFit } from '../../engine/line/fitness.ts';
 import type { Line } from '../../engine/line/folders.ts';
 import { repositoryOf } from '../../engine/line/site.ts';
 import { sandboxFault } from '../../engine/sandbox/require.ts';
 import { UsageError } from '../../system/errors.ts';
-import { currentBranch, findBranch, type Repository } from '../../system/repository.ts';
+import { currentBranch, findBranch, projectIn, type Repository } from '../../system/repository.ts';
 import type { RunStarted } from '../../workflow/events.ts';
 import { castingProblems } from '../casting.ts';
 import { type Given, type Order, readOrder } from './order.ts';
@@ -19,6 +20,8 @@ export interface Plan extends Given {
   base: RunStarted['base'];
   jobs: number;
   drop?: string;
+  /** What the operator should know about the repository. */
+  remarks?: string[];
 }
 
 export async function planRun(line: Line, order: Order, cwd: string): Promise<Plan> {
@@ -28,16 +31,19 @@ export async function planRun(line: Line, order: Order, cwd: string): Promise<Pl
   const repository = await repositoryOf(line, bundle.config);
   const base = await baseOf(repository, bundle.config.base);
   const given = await readOrder(order, { cwd, line, repository, base, flow: bundle.flow });
-  const start = { root: repository.root, commit: given.candidate.commit };
+  const remarks = await requireFit(repository, given.candidate.commit, bundle.config);
+  const start = { root: projectIn(repository), commit: given.candidate.commit };
   const problems = await castingProblems(line, bundle, start, Object.keys(given.inputs));
   if (problems.length > 0) throw new UsageError(problems.join('\n'));
-  return { ...given, line, bundle, repository, base, jobs: order.jobs ?? 1 };
+  return { ...given, line, bundle, repository, base, remarks, jobs: order.jobs ?? 1 };
 }
 
 export async function baseOf(repository: Repository, configured?: string): Promise<RunStarted['base']> {
   const branch = configured ?? (await currentBranch(repository));
   if (!branch)
-    throw new UsageError('HEAD is detached, so there is no base. Switch to a branch, or set `base:` in line.yaml.');
+    throw new UsageError(
+      'HEAD is detached, so there is no base. Finish any rebase, switch to a branch (`git switch -c NAME` makes one here), or set `base:` in line.yaml.',
+    );
   const revision = await findBranch(repository, branch);
   if (revision) return { branch, ...revision };
   if (!configured)

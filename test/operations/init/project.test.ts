@@ -30,11 +30,6 @@ test('picks the language with the most source, and names the other', () => {
   expect(project).toMatchObject({ language: 'Rust', notes: [expect.stringContaining('also a Python project')] });
 });
 
-test('fetches submodules before dependencies', () => {
-  const { setup } = detectProject(repoWith({ 'go.mod': '', '.gitmodules': '' }));
-  expect(setup).toBe('git submodule update --init --recursive && go mod download');
-});
-
 test('Go: reports each test and each package that did not build', () => {
   const events = [
     { Action: 'pass', Package: 'm', Test: 'TestA' },

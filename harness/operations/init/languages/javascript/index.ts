@@ -7,6 +7,7 @@ import { findRunnerCall } from './runner-call.ts';
 import { RUNNER_PACKAGES } from './runners.ts';
 import { type Step, scriptSteps } from './script-steps.ts';
 import { programIndex } from './shell-words.ts';
+import { workspaceAbove } from './workspace.ts';
 
 const PLACEHOLDER = /no test specified|^\s*(echo\b[^&|;]*((&&|;)\s*exit \d)?|exit \d|true|:)?\s*$/;
 const SYSTEM_PROGRAM =
@@ -23,7 +24,8 @@ export const javascript: Language = {
     const test = manifest && (declaredTest(manifest) ?? impliedTest(files, manifest));
     if (!manifest || !test) return undefined;
 
-    const manager = findPackageManager(files, manifest);
+    const workspace = workspaceAbove(files);
+    const manager = findPackageManager(workspace?.files ?? files, workspace?.manifest ?? manifest);
     const scripts: Record<string, string> = { ...manifest.scripts, test };
     const textOf = (step: Step) => ('script' in step ? (scripts[step.script] ?? '') : step.words.join(' '));
     const allSteps = scriptSteps(scripts, 'test', (words) => findRunnerCall(words, files) !== undefined);
@@ -48,6 +50,7 @@ export const javascript: Language = {
 
     const installs = dependencyNames(manifest).length > 0 || manifest.workspaces || manager.name !== 'npm';
     const language = files.has('tsconfig.json') ? 'TypeScript' : 'JavaScript';
+    if (workspace) return { language, setup: `cd ${workspace.path} && ${manager.install}`, verify, notes };
     return { language, setup: installs ? manager.install : FIRST_INSTALL, verify, notes };
   },
 };
