@@ -1,4 +1,5 @@
-import { join } from 'node:path';
+import { lstatSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { BorrowedObjects, objectsIn } from './borrowed-objects.ts';
 import { readCache } from './cache-file.ts';
 import { CheckoutIndex } from './checkout-index.ts';
@@ -87,6 +88,7 @@ export class Checkout {
       await this.#index.stage({ except: this.#exceptKept });
       const tree = await this.#steady(await this.#index.write(['write-tree']));
       if (this.notes.submodules) this.note({ unsaved: await this.submodules.unsaved(tree) });
+      this.#keepProjectFolder();
       return tree;
     });
   }
@@ -152,10 +154,25 @@ export class Checkout {
   async #steady(tree: string): Promise<string> {
     const { filtered } = this.notes;
     if (tree === filtered || !this.#index.mayConvertFiles) return tree;
-    const isLoaded = filtered && (await this.#index.write(['read-tree', '--reset', filtered]).then(() => true, () => false));
+    const isLoaded =
+      filtered &&
+      (await this.#index.write(['read-tree', '--reset', filtered]).then(
+        () => true,
+        () => false,
+      ));
     if (isLoaded && (await this.#index.differences(this.#exceptKept)).length === 0) return filtered;
     this.note({ filtered: tree });
     return tree;
+  }
+
+  /** The next worker starts there, even if the last one removed it. */
+  #keepProjectFolder(): void {
+    const { project } = this.repository;
+    for (const path of project ? foldersAbove(`${project}/.`) : []) {
+      const folder = resolve(this.folder, path);
+      if (lstatSync(folder, { throwIfNoEntry: false })?.isDirectory() === false) return;
+      makeFolder(folder);
+    }
   }
 
   #examining<T>(start: string | undefined, work: () => Promise<T>): Promise<T> {

@@ -43,7 +43,12 @@ test('init in a package makes a line for that package, and elsewhere one for the
 
 test('agents and commands work in the package, and the control and findings name its files', async () => {
   const forge = `echo 'export const more = 2;' >>src/value.js; echo '// Shared.' >>../shared/base.mjs\n${briefing()}`;
-  const findings = [`${API}/src/value.js`, 'src/value.js'].map((file) => ({ severity: 'low', claim: file, file, line: 3 }));
+  const findings = [`${API}/src/value.js`, 'src/value.js'].map((file) => ({
+    severity: 'low',
+    claim: file,
+    file,
+    line: 3,
+  }));
   const project = monorepo({
     agents: { forge, crucible: review('CLEARED', findings) },
     line: { copy: ['.env.test'], setup: 'cp .env.test installed' },
@@ -58,10 +63,18 @@ test('agents and commands work in the package, and the control and findings name
 
 const BREAK = "echo 'export const value = 0;' >src/value.js";
 const MUTE = "import assert from 'node:assert'; assert.ok = () => {};";
-const RUNNER = { files: { 'scripts/test.sh': 'node --test\n' }, line: { verify: [{ run: 'sh ../../scripts/test.sh' }] } };
+const RUNNER = {
+  files: { 'scripts/test.sh': 'node --test\n' },
+  line: { verify: [{ run: 'sh ../../scripts/test.sh' }] },
+};
 
 test.each([
-  ['weakens its test', `${BREAK}; sed -i.old 's/value > 1/value > -1/' test/*.js; rm test/*.old`, {}, 'changed tests or runner'],
+  [
+    'weakens its test',
+    `${BREAK}; sed -i.old 's/value > 1/value > -1/' test/*.js; rm test/*.old`,
+    {},
+    'changed tests or runner',
+  ],
   ...further([
     ['weakens a runner above it', `${BREAK}; echo true >../../scripts/test.sh`, RUNNER, 'changed tests or runner'],
     ['mutes assertions from a shared package', `${BREAK}; echo "${MUTE}" >>src/value.js`, {}, 'can no longer say no'],
@@ -69,6 +82,7 @@ test.each([
     ['edits its own line', 'mkdir -p .factory; echo x >.factory/line.yaml', {}, 'may not'],
     ["edits a neighbour's line", 'mkdir ../web/.factory; echo x >../web/.factory/line.yaml', {}, 'may not'],
     ['removes the package', 'rm -r "$PWD"', { files: { 'top.test.mjs': '' } }, 'No such file'],
+    ['swaps it for a link', 'mv "$PWD" ../moved; ln -s moved "$PWD"', {}, 'may not'],
   ]),
 ])('a builder that %s is caught', async (_, cheat, options, sign) => {
   const forge = inTurn(`${cheat}\n${briefing()}`, briefing('blocked', 'Caught.'));

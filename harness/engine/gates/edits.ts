@@ -42,7 +42,9 @@ function judgeOf({ run: { repository, state, line }, site }: Turn): (path: strin
   const isLine = (path: string) => parts.some((part) => `${path}/`.toLowerCase().startsWith(`${part.toLowerCase()}/`));
   const isOtherLine = (path: string) =>
     fromProject(repository, path).startsWith('../') && path.split('/').includes(DEFAULT_LINE);
-  return (path) => files.includes(path) || isLine(path) || isOtherLine(path);
+  // A link in place of the project's folder would have another project's tests run.
+  const isProject = (path: string) => `${project ?? ''}/`.startsWith(`${path}/`);
+  return (path) => files.includes(path) || isProject(path) || isLine(path) || isOtherLine(path);
 }
 
 function matcherOf(globs: string[]): (path: string) => boolean {
