@@ -1,15 +1,14 @@
 import { join } from 'node:path';
 import { tickTasks } from '../artifacts/tasks.ts';
 import { ExpectedError } from '../system/errors.ts';
-import { git } from '../system/git.ts';
 import { mask } from '../system/mask.ts';
-import { commitTree, mergeCommits, type Revision } from '../system/repository.ts';
+import { commitTree, keepCommit, mergeCommits, type Revision } from '../system/repository.ts';
 import { asCommitText } from '../system/text.ts';
 import { editFileInTree } from '../system/tree-edit.ts';
 import { gateFile } from '../workflow/flow.ts';
 import { describeReceipt, flowOf, staleness } from '../workflow/receipts.ts';
 import { requireMovableBranch, syncBranch } from './branch.ts';
-import { keepCandidate, refOf } from './checkouts/workspace.ts';
+import { keepCandidate, keptNameOf } from './checkouts/workspace.ts';
 import type { Service } from './gates/channel.ts';
 import type { Turn } from './perform.ts';
 import { publisherFor } from './proof/public-text.ts';
@@ -35,7 +34,7 @@ async function merge({ run, frame }: Turn): Promise<void> {
       message: 'Trial merge',
     });
     // It takes the candidate's ref, as it holds the candidate too.
-    await git(run.repository.root, ['update-ref', refOf(run, frame.scope), trial]);
+    await keepCommit(run.repository, keptNameOf(run, frame.scope), trial);
     merged = { ...result, commit: trial };
   }
   run.append({ type: 'code.merged', frame: frame.id, merge: { onto, ...merged } });

@@ -9,11 +9,12 @@ import { ExpectedError } from '../system/errors.ts';
 import { makeFolder, writeWhole } from '../system/files.ts';
 import { tryLock } from '../system/lock.ts';
 import { endAllOrphans, ownGroups } from '../system/process-group.ts';
+import { isBeforeBoot } from '../system/process-identity.ts';
 import type { Repository } from '../system/repository.ts';
 import { slug } from '../system/text.ts';
 import type { Entry, RunEvent, RunStarted } from '../workflow/events.ts';
 import { apply, fold } from '../workflow/fold.ts';
-import { type Frame, placeOf, type RunState } from '../workflow/state.ts';
+import { type Frame, isOver, placeOf, type RunState } from '../workflow/state.ts';
 import { Afterwards } from './calls/afterwards.ts';
 import { CheckoutPool } from './checkouts/pool.ts';
 import { Bundle } from './line/bundle.ts';
@@ -93,7 +94,9 @@ export class Run {
         observer.notice(`The ledger's last write was cut short, and is dropped. It has ${log.tree.size} records.`);
       return new Run(line, new LedgerWriter(folder, key, log), state, bundle, observer, lock);
     });
-    if (run && hadCrashed) await (await import('./recover.ts')).recover(run);
+    if (!run) return undefined;
+    const hasRebooted = !isOver(run.state) && isBeforeBoot(Date.parse(run.ledger.entries.at(-1)?.at as string));
+    if (hadCrashed || hasRebooted) await (await import('./recover.ts')).recover(run, { hadCrashed, hasRebooted });
     return run;
   }
 

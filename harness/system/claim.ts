@@ -1,9 +1,9 @@
-import { linkSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { linkSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { codeOf } from './errors.ts';
 import { listFolder, makeFolder, readText } from './files.ts';
-import { isOwnRealm, ownRealm, type Realm, startOf } from './process-identity.ts';
+import { isBeforeBoot, isOwnRealm, ownRealm, type Realm, startOf } from './process-identity.ts';
 
 export interface Holder extends Realm {
   pid: number;
@@ -16,7 +16,7 @@ export interface Claim {
   (): void;
   /** False once another machine has taken it, thinking this process dead. */
   isHeld(): boolean;
-  /** The last holder still held it when the machine went down, so what it wrote may not have reached the disk. */
+  /** It was last held before the machine started, so a power cut may have emptied what was written under it. */
   afterReboot: boolean;
 }
 
@@ -53,7 +53,7 @@ export function holderOf(folder: string, aliveElsewhere: () => boolean, epoch = 
 export function claim(folder: string, aliveElsewhere: () => boolean): Claim | undefined {
   const last = newestEpoch(makeFolder(folder));
   if (holderOf(folder, aliveElsewhere, last)) return undefined;
-  const { boot = ownRealm().boot } = recordedHolder(folder, last) ?? {};
+  const lastUsed = statSync(join(folder, String(last)), { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
   const mine = join(folder, String(last + 1));
   const draft = join(folder, `draft-${process.pid}-${ownRealm().pids}`);
   const me: Holder = { pid: process.pid, host: hostname(), started: startOf(process.pid), ...ownRealm() };
@@ -70,7 +70,7 @@ export function claim(folder: string, aliveElsewhere: () => boolean): Claim | un
   // A slow racer can create an epoch that later holders have already passed and removed.
   if (!isHeld()) return undefined;
   rmSync(join(folder, String(last)), { force: true });
-  return Object.assign(() => letGo(mine), { isHeld, afterReboot: boot !== ownRealm().boot });
+  return Object.assign(() => letGo(mine), { isHeld, afterReboot: isBeforeBoot(lastUsed) });
 }
 
 /** Needs no room on the disk. */

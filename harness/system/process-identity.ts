@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, readlinkSync } from 'node:fs';
+import { uptime } from 'node:os';
 
 /** When a process started, which tells it from a later one with the same pid. Undefined if it is gone. */
 export const startOf = (pid: number): string | undefined => inspect(pid)?.started;
@@ -48,3 +49,5 @@ export function ownRealm(): Realm {
 /** Whether a pid that was recorded in `realm` can be looked up from here. */
 export const isOwnRealm = ({ boot, pids }: Realm): boolean =>
   !boot || (boot === ownRealm().boot && pids === ownRealm().pids);
+
+export const isBeforeBoot = (epochMs: number): boolean => epochMs < Date.now() - uptime() * 1000;

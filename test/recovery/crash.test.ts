@@ -9,6 +9,7 @@ import { killedAt, processesOf } from './support.ts';
 
 const UNCONFINED = { sandbox: 'none' };
 const WAIT = 'touch "$SCRATCH/waiting"; until [ -f "$SCRATCH/go" ]; do sleep 0.05; done';
+const JUST_BOOTED = "require('node:os').uptime = () => process.uptime();";
 const firstTime = (snippet) => `if [ ! -f "$SCRATCH/waiting" ]; then ${snippet}; fi`;
 
 async function stoppedBy(signal, project) {
@@ -73,6 +74,17 @@ test.runIf(process.platform === 'linux')(
     await once(stranger, 'exit');
   },
 );
+
+test('files that a power cut emptied are put back, and the rest of the half-done work stays', async () => {
+  const project = makeProject({ agents: { forge: `${firstTime(`echo half >half.txt; ${WAIT}`)}\n${BUILD}` } });
+  await stoppedBy('SIGKILL', project);
+  const [task] = fs.readdirSync(project.state('workspaces', '1-goal'));
+  project.write(project.state('workspaces', '1-goal', task, 'code', 'app.txt'), '');
+  project.env.NODE_OPTIONS = `--require ${project.write(`${project.home}/reboot.cjs`, JUST_BOOTED)}`;
+  const { branch, stderr } = await project.json('resume');
+  expect(stderr).toContain('Put back: app.txt');
+  expect(project.git('diff', '--name-status', 'main', branch)).toBe('A\tT1.txt\nA\thalf.txt');
+});
 
 test.each(['SIGTERM', 'SIGHUP'])('%s ends the agent, keeps its work and says how to resume', async (signal) => {
   const project = makeProject({ agents: { forge: `${firstTime(`echo half >half.txt; ${WAIT}`)}\n${BUILD}` } });

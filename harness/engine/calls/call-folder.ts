@@ -1,6 +1,7 @@
-import { existsSync, mkdtempSync, realpathSync } from 'node:fs';
+import { existsSync, fsyncSync, mkdtempSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { exitMarkOf } from '../../agents/process/exit-mark.ts';
+import { withLeftFile } from '../../agents/process/left-file.ts';
 import { isDiskFull } from '../../system/errors.ts';
 import { layOut, listFolder, readJson, remove, writeWhole } from '../../system/files.ts';
 import { mask } from '../../system/mask.ts';
@@ -32,8 +33,9 @@ export class CallFolder {
   }
 
   /** On a full disk only a whole answer is worth keeping, and that needs no note. */
-  noteEnd(ended: Ended): void {
+  noteEnd(out: string, ended: Ended): void {
     try {
+      withLeftFile(out, fsyncSync);
       requireRoomFor(this.turn.run, ended.account);
       writeWhole(this.#ended, JSON.stringify({ ...ended, account: mask(ended.account) }), {
         flush: true,

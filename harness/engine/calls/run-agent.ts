@@ -40,7 +40,7 @@ export async function runAgent(turn: Turn, agent: Called, checkout: Checkout, gi
   let account = '';
   async function callAndNote() {
     ({ trouble, account } = await callWithinLimits(agent, call, meter));
-    if (!trouble) folder.noteEnd({ account, usage: await meter.totals() });
+    if (!trouble) folder.noteEnd(call.out, { account, usage: await meter.totals() });
   }
   try {
     // A reviewer's checkout may be a view of the change, with the base's instruction files.
