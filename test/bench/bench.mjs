@@ -6,6 +6,7 @@ import { CASES } from './cases.mjs';
 import { benchConfinement } from './confinement.mjs';
 import { environmentIn, makeHome, median } from './fixture.mjs';
 import { benchLenses } from './lenses.mjs';
+import { benchRecovery } from './recovery.mjs';
 import { benchReuse } from './reuse.mjs';
 
 function time(args, { cwd, env, exit = 0 }) {
@@ -46,6 +47,7 @@ for (const { name, target, rounds = 15, prepare } of CASES) {
 }
 
 if (isWanted('confinement')) benchConfinement();
+if (isWanted('recovery')) await benchRecovery();
 if (isWanted('reuse')) await benchReuse();
 if (isWanted('lenses')) {
   const { skipped, ok, rows } = await benchLenses();
