@@ -8,7 +8,7 @@ import { layOut, remove } from '../../system/files.ts';
 import { mask } from '../../system/mask.ts';
 import { projectIn } from '../../system/repository.ts';
 import { timeLimit } from '../../system/time-limit.ts';
-import { budgetOf, outOfMoney, overrunOf } from '../../workflow/budget.ts';
+import { outOfMoney, overrunOf } from '../../workflow/budget.ts';
 import type { Product } from '../../workflow/events.ts';
 import { elapsed } from '../../workflow/spending.ts';
 import { asFiles, maskAll } from '../inputs.ts';
@@ -19,6 +19,7 @@ import { withOwnHistory } from '../sandbox/history.ts';
 import { agentCell } from './agent-cell.ts';
 import type { Assignment } from './assignment.ts';
 import { CallFolder } from './call-folder.ts';
+import { dailyLimitAfter, dailyLimitOn, usdLeftFor } from './daily-budget.ts';
 import { leavingNothing } from './leavings.ts';
 import { Meter } from './meter.ts';
 
@@ -29,6 +30,8 @@ export type Unavailable = Exclude<Trouble, { kind: 'budget' }>;
 /** Calls an agent once, and records what that cost and what it left. Returns why it could not work, if it could not. */
 export async function runAgent(turn: Turn, agent: Called, checkout: Checkout, given: Assignment, product: Product) {
   const { run, frame } = turn;
+  const heldBack = dailyLimitOn(run, agent);
+  if (heldBack) return heldBack;
   const folder = new CallFolder(turn);
   const { call, text } = layOutCall(turn, agent, checkout, given, folder.begin());
   run.append({ type: 'step.called', frame: frame.id, prompt: run.blobs.put(text), product });
@@ -58,6 +61,8 @@ export async function runAgent(turn: Turn, agent: Called, checkout: Checkout, gi
   folder.remove();
   if (isDone) return undefined;
   if (trouble?.kind !== 'budget') return trouble satisfies Unavailable | undefined;
+  const limit = dailyLimitAfter(run);
+  if (limit) return limit;
   run.append({ ...(overrunOf(run.state, run.bundle) ?? outOfMoney(run.state, run.bundle)), frame: frame.id });
   return undefined;
 }
@@ -119,7 +124,7 @@ function layOutCall(turn: Turn, agent: Called, checkout: Checkout, given: Assign
     signal: site.signal,
     groups: site.groups,
     notice: site.notice,
-    usdLeft: budgetOf(run.state, run.bundle) - run.state.spent.billedUsd,
+    usdLeft: usdLeftFor(run),
     afterwards: (stop) => run.afterwards.add(stop),
   };
   return { call, text };
