@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { currentConfig } from '../engine/line/current.ts';
 import { findLine } from '../engine/line/folders.ts';
+import { tellOfMove } from '../engine/line/other-lines.ts';
 import { requireSandbox } from '../engine/sandbox/require.ts';
 import { describeError, ExpectedError } from '../system/errors.ts';
 import { FolderWatch } from '../system/folder-watch.ts';
@@ -16,6 +17,7 @@ const AFTER_FAILURE_MS = 1000;
 
 export default operation(inLine, async (input, given) => {
   const line = findLine(given.cwd, input.line);
+  tellOfMove(line, given);
   // A line that is broken now may be mended while it is watched.
   const config = currentConfig(line);
   if (config) await requireSandbox({ line, config });

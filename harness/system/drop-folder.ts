@@ -1,4 +1,4 @@
-import { lstatSync, realpathSync, rmSync, type Stats } from 'node:fs';
+import { lstatSync, rmSync, type Stats } from 'node:fs';
 import { basename, extname, join } from 'node:path';
 import { fileDrop, isDrop, isReason, reasonFile, rejectDrop, stampAt, stampOf, unreadable } from './drops.ts';
 import { messageOf } from './errors.ts';
@@ -10,6 +10,8 @@ import { filesBeingWritten } from './open-files.ts';
 /** How long a file that was written in place must be left alone, if nothing shows that it is whole. */
 export const QUIET_MS = 2000;
 const QUIET_IF_WHOLE_MS = 20;
+/** A file's times can be this far behind the clock. */
+const CLOCK_TICK_MS = 10;
 const WHILE_MISNAMED_MS = 200;
 const WHILE_TEMPORARY_MS = 60_000;
 const TEMPORARY = /\.(te?mp|part|partial|crdownload|crswap|download)(\.[\w.-]+)?$|___jb_tmp___$/i;
@@ -80,7 +82,7 @@ export class DropFolder {
   isStirring = false;
   #entries = new Map<string, Entry>();
   #listedAt = 0;
-  #writers = { at: 0, paths: new Set<string>() };
+  #writers = { at: 0, names: new Set<string>() };
   /** Since when each reason has had no drop, or the folder itself has been missing. */
   #gone = new Map<string, number>();
 
@@ -198,10 +200,10 @@ export class DropFolder {
 
   /** One look at the machine's open files serves for all the drops that were written before it. */
   #isOpen(path: string, since: number): boolean {
-    const real = join(realpathSync(this.folder), basename(path));
-    if (this.#writers.at <= since + QUIET_IF_WHOLE_MS || this.#writers.paths.has(real))
-      this.#writers = { at: Date.now(), paths: filesBeingWritten() };
-    return this.#writers.paths.has(real);
+    const name = basename(path);
+    if (this.#writers.at <= since + CLOCK_TICK_MS || this.#writers.names.has(name))
+      this.#writers = { at: Date.now(), names: filesBeingWritten(this.folder) };
+    return this.#writers.names.has(name);
   }
 
   #later({ arrivedAt }: Entry, at: number) {

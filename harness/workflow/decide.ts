@@ -98,7 +98,7 @@ function capOf(state: RunState, rules: Rules, { kind, max = Number.POSITIVE_INFI
 
 function isLocked(state: RunState, frame: Frame, lock: string): boolean {
   const own = lineage(frame);
-  return [...state.frames.values()].some((other) => other.attempt?.lock === lock && !own.includes(other));
+  return [...state.open].some((other) => other.attempt?.lock === lock && !own.includes(other));
 }
 
 function rewindIfUnmet(state: RunState, rules: Rules, frame: Frame, step: Step): RunEvent | undefined {

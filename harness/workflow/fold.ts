@@ -39,6 +39,7 @@ function begin(start: EntryOf<'run.started'>): RunState {
     trunks: [start.base.commit],
     root,
     frames: new Map([[ROOT, root]]),
+    open: new Set([root]),
     scopes: new Map([[ROOT, scope]]),
     tasks: new Map(),
     caps: {},
@@ -176,6 +177,7 @@ function applyToFrame(state: RunState, frame: Frame, entry: FrameEntry): void {
       land(state, scope, entry);
       noteChangedCode(frame);
   }
+  if (frame.end) state.open.delete(frame);
 }
 
 function noteChangedCode(frame: Frame): void {
@@ -186,7 +188,7 @@ function noteChangedCode(frame: Frame): void {
 /** A request that was written under a changed protocol or agent is withdrawn, and made again. */
 function repin(state: RunState, { bundle, changed }: EntryOf<'run.repinned'>): void {
   state.bundle = bundle;
-  for (const { attempt } of state.frames.values()) {
+  for (const { attempt } of state.open) {
     if (attempt && changed.some((part) => attempt.call?.product.depends?.[part])) attempt.question = undefined;
   }
 }
@@ -217,7 +219,7 @@ function restartClock({ clock }: Attempt, { at }: Entry): void {
 function resume(state: RunState, entry: EntryOf<'run.resumed'>): void {
   state.parked = undefined;
   for (const cap of ['attempts', 'usd', 'tokens', 'time'] as const) state.caps[cap] = entry[cap] ?? state.caps[cap];
-  for (const { attempt, children } of state.frames.values()) {
+  for (const { attempt, children } of state.open) {
     if (attempt) Object.assign(attempt, { deferred: undefined, deferrals: 0 });
     if (!attempt?.clock) continue;
     const startsOver = children.size === 0 && !attempt.question;
@@ -239,6 +241,7 @@ function open(state: RunState, { frame: id, parent: parentId, first, item }: Ent
   }
   parent.children.set(id, frame);
   state.frames.set(id, frame);
+  state.open.add(frame);
 }
 
 function pass(frame: Frame, { receipt, to, note }: EntryOf<'step.passed'>): void {

@@ -139,6 +139,8 @@ export interface RunState {
   trunks: string[];
   root: Frame;
   frames: Map<string, Frame>;
+  /** The frames that have not ended. Only these can have an attempt. */
+  open: Set<Frame>;
   scopes: Map<string, Scope>;
   /** By the id of the task's frame. */
   tasks: Map<string, Task>;

@@ -37,6 +37,21 @@ export function requireFlow({ files, paths }: Partial<Sources> & { files: Files 
   return flow;
 }
 
+let parsed: { files: Files; config: LineConfig; flows: Map<string, Flow> } | undefined;
+
+const areSame = (a: Files, b: Files) =>
+  Object.keys(a).length === Object.keys(b).length && Object.keys(a).every((name) => a[name] === b[name]);
+
+/** `watch` opens run after run on the same files, and reading them is most of what that takes. */
+function parse(sources: Partial<Sources> & { files: Files }, workflow: string) {
+  if (!parsed || !areSame(parsed.files, sources.files))
+    parsed = { files: sources.files, config: requireConfig(sources), flows: new Map() };
+  const flow = parsed.flows.get(workflow) ?? requireFlow(sources, workflow);
+  parsed.flows.set(workflow, flow);
+  // What the sandbox hides is worked out once for each config, and must be for each run.
+  return { config: structuredClone(parsed.config), flow };
+}
+
 /** The configuration that one run is judged by. It is read from disk once, and from the run's own store after that. */
 export class Bundle implements Rules {
   readonly files: Files;
@@ -46,11 +61,12 @@ export class Bundle implements Rules {
   readonly unmetered: string[];
   readonly sandbox: Rules['sandbox'];
   readonly #parts: Map<string, unknown>;
+  readonly #hashes = new Map<string, string>();
 
   constructor(sources: Partial<Sources> & { files: Files }, workflow: string) {
     this.files = sources.files;
-    this.config = requireConfig(sources);
-    const flow = requireFlow(sources, workflow);
+    const { config, flow } = parse(sources, workflow);
+    this.config = config;
     const { setup, verify, known_failures, judge, env, copy, agents, personas, autonomy, budget, sandbox } =
       this.config;
     this.flow = autonomy === 'manual' ? withConfirmations(flow) : flow;
@@ -82,7 +98,9 @@ export class Bundle implements Rules {
 
   hashOf(part: string): string | undefined {
     const value = this.#parts.get(part);
-    return value === undefined ? undefined : sha256(typeof value === 'string' ? value : canonicalJson(value));
+    if (value !== undefined && !this.#hashes.has(part))
+      this.#hashes.set(part, sha256(typeof value === 'string' ? value : canonicalJson(value)));
+    return this.#hashes.get(part);
   }
 
   changedSince(earlier: Bundle): string[] {

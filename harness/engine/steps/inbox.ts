@@ -5,7 +5,7 @@ import { inboxOf } from '../../agents/inbox.ts';
 import { MalformedError } from '../../artifacts/malformed.ts';
 import { Checkout } from '../../system/checkout.ts';
 import { type Drop, QUIET_MS } from '../../system/drop-folder.ts';
-import { layOut, makeIgnoredFolder, writeWhole } from '../../system/files.ts';
+import { layOut, makeIgnoredFolder, remove, writeWhole } from '../../system/files.ts';
 import type { Product } from '../../workflow/events.ts';
 import type { Attempt } from '../../workflow/state.ts';
 import { answerFolder, answersTo, fileAnswers, type Request } from '../answers.ts';
@@ -69,6 +69,9 @@ export async function collectAnswer(turn: Turn): Promise<boolean> {
     return false;
   }
   fileAnswers(question, answers);
+  remove(question.path);
+  // A large checkout takes a while to remove, and the next step need not wait for that.
+  run.afterwards.add(async () => remove(workspaceHome(run, question.request)));
   withdrawRequests(run);
   return true;
 }
