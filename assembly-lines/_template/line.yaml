@@ -49,3 +49,6 @@ personas:
 # env: []                           # variables passed on to agents and commands, besides PATH, HOME and the like
 # copy: []                          # ignored files that a checkout needs, such as .env.test
 # sandbox: required                 # or none, or what to open: { readable, writable, logins, sockets, network }
+
+# For `dark-factory watch`, add `daily: 40` to budget to cap a day's money, and have yourself told when a run stops:
+# notify: cat >>stops.jsonl         # any command; it gets the run as JSON on stdin
