@@ -90,6 +90,8 @@ export async function drive(run: Run, { wait, onIdle }: DriveOptions): Promise<v
     ending.signal.throwIfAborted();
   } finally {
     ending.abort();
+    // Node keeps a signal made by `any` for as long as it has a listener.
+    signal.removeEventListener('abort', watch.nudge);
     await Promise.all([...busy.values(), watch.close()]);
     await run.afterwards.stopAll();
   }

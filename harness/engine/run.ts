@@ -45,6 +45,7 @@ export class Run {
 
   /** Aborts on an interrupt, or when the lock is lost. */
   readonly signal: AbortSignal;
+  readonly #closed = new AbortController();
   #logs = 0;
 
   private constructor(
@@ -58,7 +59,13 @@ export class Run {
     this.id = state.start.run;
     this.repository = state.start.repository;
     this.blobs = new Blobs(this.folder);
-    this.signal = AbortSignal.any([observer.signal, lock.lost]);
+    // Each AbortSignal.any would leave something behind on the observer's signal, which outlives the run.
+    const stop = new AbortController();
+    for (const source of [observer.signal, lock.lost]) {
+      if (source.aborted) stop.abort(source.reason);
+      source.addEventListener('abort', () => stop.abort(source.reason), { signal: this.#closed.signal });
+    }
+    this.signal = stop.signal;
     makeFolder(join(this.folder, 'logs'));
     recoverLeftHomes({ shared: line.agents, notice: (text) => observer.notice(text) });
   }
@@ -132,6 +139,7 @@ export class Run {
   }
 
   close(): void {
+    this.#closed.abort();
     try {
       this.pool.close();
       this.ledger.close({ flush: !this.lock.lost.aborted });
