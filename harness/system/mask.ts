@@ -4,7 +4,7 @@ import { keep } from './secrets/known.ts';
 import { MASK, type Secret, type Span } from './secrets/secret.ts';
 
 // Node keeps a string of a megabyte outside its heap, and is slow to collect those.
-const PIECE_BYTES = 1 << 18;
+const PIECE_BYTES = 3 << 15;
 
 /**
  * `text` with each secret in it replaced. Masking twice changes nothing more.

@@ -108,7 +108,9 @@ export function makeLongRun(home, { agents, stretch, vary, listed = (items) => i
     for (let n = 1; n <= count; n++) {
       const fork = tip === base.commit ? base : { commit: tip, tree: landed.tree };
       append({ type: 'run.resumed', attempts: count + 2, at });
-      copy(entries.slice(from, to), (text) => vary(text, n).replaceAll(base.commit, fork.commit).replaceAll(base.tree, fork.tree));
+      copy(entries.slice(from, to), (text) =>
+        vary(text, n).replaceAll(base.commit, fork.commit).replaceAll(base.tree, fork.tree),
+      );
     }
     copy(entries.slice(to));
   });

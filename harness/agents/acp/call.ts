@@ -61,9 +61,10 @@ export async function callAcp(agent: AcpAgent, call: AgentCall): Promise<AgentRe
   return { account, trouble: { kind: 'setup', message: `${account}\n${hint}` } };
 }
 
-/** Undefined unless the agent itself answered with an error. */
+/** Undefined unless the agent itself answered with an error, or sent a message too long to hold. */
 function failureOf(error: unknown): Failure | undefined {
-  const { code, data } = error as { code?: unknown; data?: unknown };
+  const { name, code, data } = error as { name?: unknown; code?: unknown; data?: unknown };
+  if (name === 'MessageTooLargeError') return { text: messageOf(error) };
   if (typeof code !== 'number') return undefined;
   const status = code === AUTH_REQUIRED ? 401 : code >= 400 ? code : undefined;
   return { text: `${messageOf(error)}${data ? ` ${JSON.stringify(data)}` : ''}`, status };
