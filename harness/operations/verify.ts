@@ -16,7 +16,8 @@ const shape = {
   offline: flag,
 };
 
-export default operation(shape, async (input, { cwd, signal }) => {
+export default operation(shape, async (input, surface) => {
+  const { cwd, signal } = surface;
   const { run, range, proof, offline } = input;
   if ([run, range, proof].filter((one) => one !== undefined).length > 1) {
     throw new UsageError('Verify one thing at a time: a run, a --range or a --proof.');
@@ -33,5 +34,5 @@ export default operation(shape, async (input, { cwd, signal }) => {
     return checkRange(await openObjects(cwd), range, keys, { offline, signal });
   }
   if (proof !== undefined) return (await import('./verify/proof.ts')).verifyProof(cwd, proof, keys);
-  return (await import('./verify/run.ts')).verifyRun(cwd, input, keys);
+  return (await import('./verify/run.ts')).verifyRun(surface, input, keys);
 });

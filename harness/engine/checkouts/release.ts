@@ -11,8 +11,8 @@ import { isRequestOf } from '../steps/request-id.ts';
 import { workspaceName } from '../view-paths.ts';
 import { keptNameOf, type Owner, workspaceHome, workspaceOf } from './workspace.ts';
 
-/** Work that is on no branch: a recorded snapshot, edits since the last one, or the clone's own commits and stashes. */
-export type Unmerged = { kind: 'snapshot' | 'commits' } | { kind: 'edits'; tree: string };
+/** Work that is on no branch: a recorded snapshot, edits since then or in submodules, or the clone's own commits. */
+export type Unmerged = { kind: 'snapshot' | 'submodules' | 'commits' } | { kind: 'edits'; tree: string };
 
 export const isInBase = ({ start }: RunState, commit: string): Promise<boolean> =>
   isAncestor(start.repository, commit, `refs/heads/${start.base.branch}`);
@@ -20,10 +20,10 @@ export const isInBase = ({ start }: RunState, commit: string): Promise<boolean> 
 /** What would be lost with a finished scope's clone and ref. */
 export async function unmergedIn(state: RunState, scope: Scope, workspace: Checkout): Promise<Unmerged | undefined> {
   const { candidate, landed } = scope;
-  const { origin } = workspace.notes;
-  // Until it has an origin, no worker has been given it.
-  if (origin && isFolder(workspace.folder)) {
+  const { origin = candidate.commit } = workspace.notes;
+  if (mayHoldEdits(workspace)) {
     const tree = await workspace.snapshot();
+    if (workspace.notes.unsaved?.length) return { kind: 'submodules' };
     const isRecorded = [landed?.built, candidate.tree].includes(tree);
     if (!isRecorded && tree !== (await findRevision(workspace.repository, origin))?.tree)
       return { kind: 'edits', tree };
@@ -33,6 +33,10 @@ export async function unmergedIn(state: RunState, scope: Scope, workspace: Check
   if (!isSafe) return (await isInBase(state, commit)) ? undefined : { kind: 'snapshot' };
   return !landed && hasOwnObjects(workspace) ? { kind: 'commits' } : undefined;
 }
+
+/** No worker has been given one that has a head and no origin. With neither, its notes may have been lost. */
+export const mayHoldEdits = ({ folder, notes }: Checkout): boolean =>
+  isFolder(folder) && listFolder(folder).length > 0 && (notes.origin !== undefined || notes.head === undefined);
 
 const hasOwnObjects = ({ folder }: Checkout) =>
   isFolder(join(folder, '.git', 'objects')) &&

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Checkout } from '../../system/checkout.ts';
 import { ExpectedError } from '../../system/errors.ts';
-import { commitTree, keepCommit, keptRef } from '../../system/repository.ts';
+import { commitTree, keepCommit } from '../../system/repository.ts';
 import type { Candidate } from '../../workflow/events.ts';
 import type { Scope } from '../../workflow/state.ts';
 import type { Site } from '../line/site.ts';
@@ -20,8 +20,6 @@ export const workspaceOf = (owner: Owner, scope: Scope) =>
 
 /** The name under which its unlanded snapshots are kept from git's garbage collection. */
 export const keptNameOf = ({ state }: Owner, scope: Scope) => `${state.start.run}/${workspaceName(scope)}`;
-
-export const refOf = (owner: Owner, scope: Scope) => keptRef(keptNameOf(owner, scope));
 
 const isCurrent = (workspace: Checkout, scope: Scope) =>
   workspace.notes.origin === scope.origin && existsSync(workspace.folder);

@@ -1,6 +1,7 @@
-import { existsSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { existsSync, realpathSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import {
+  mayHoldEdits,
   releaseRef,
   removeIfEmpty,
   straysOf,
@@ -11,7 +12,7 @@ import {
 import { keptNameOf, workspaceHome, workspaceOf } from '../../engine/checkouts/workspace.ts';
 import { numberOf, type RunRecord } from '../../engine/runs.ts';
 import type { Checkout } from '../../system/checkout.ts';
-import { isFolder, removeWhole } from '../../system/disk-use.ts';
+import { removeWhole } from '../../system/disk-use.ts';
 import { shellWord } from '../../system/text.ts';
 import type { Scope } from '../../workflow/state.ts';
 import type { Kept, Sweep } from './sweep.ts';
@@ -47,15 +48,17 @@ export async function cleanWorkspaces(sweep: Sweep, record: RunRecord, kept: str
 
 /**
  * What `setup` and `copy` put there, and ignored folders that are known to be a tool's. Call it after a snapshot: git
- * then lists none of the work as untracked, and it lists nothing that lies behind a link.
+ * then lists none of the work as untracked.
  */
 async function installedIn(workspace: Checkout): Promise<string[]> {
   const { folder, notes } = workspace;
-  if (!notes.origin || !isFolder(folder)) return [];
+  if (!mayHoldEdits(workspace)) return [];
   const isTools = (path: string) =>
     path.endsWith('/') && (basename(path) === 'node_modules' || existsSync(join(folder, path, 'CACHEDIR.TAG')));
+  const top = realpathSync(folder);
+  const isBehindLink = (path: string) => realpathSync(dirname(join(folder, path))) !== dirname(join(top, path));
   return (await workspace.untracked())
-    .filter((path) => notes.kept.includes(path) || isTools(path))
+    .filter((path) => (notes.kept.includes(path) || isTools(path)) && !isBehindLink(path))
     .map((path) => join(folder, path.replace(/\/$/, '')));
 }
 
@@ -75,6 +78,8 @@ function explain(
       return { why: 'edits that were never submitted', see: { git } };
     }
     // Git run inside the clone would obey its agent's settings, and those can name commands.
+    case 'submodules':
+      return { why: 'edits inside a submodule' };
     case 'commits':
       return { why: 'commits or stashes in its own clone', see: { git: `git ls-remote ${shellWord(folder)}` } };
   }
