@@ -1,10 +1,11 @@
+import { spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Checkout } from '../../harness/system/checkout.ts';
 import { openRepository } from '../../harness/system/repository.ts';
 import { editFileInTree } from '../../harness/system/tree-edit.ts';
-import { scratch, sh } from './support.ts';
+import { buildScript, isAlive, scratch, sh } from './support.ts';
 
 const PROJECT = `git init -q -b main .; mkdir src
 echo one >a.txt; echo lib >src/lib.js; echo '*.log' >.gitignore; echo true >tool.sh; chmod +x tool.sh; ln -s a.txt link
@@ -124,6 +125,33 @@ describe('reset', () => {
     expect(paths()).toEqual(PATHS);
   });
 
+  test('recovers from the empty files of a power cut, and a snapshot keeps the work', async () => {
+    const { checkout, commit, inside, changes, paths } = await setUp();
+    checkout.note({ origin: commit });
+    inside('echo two >a.txt; : >../index');
+    expect(await changes()).toEqual(['M 100644 a.txt']);
+    inside(': >../index; : >../notes.json; : >src/lib.js');
+    await new Checkout(checkout.repository, checkout.home).reset(commit);
+    expect([paths(), inside('cat a.txt src/lib.js')]).toEqual([PATHS, 'one\nlib']);
+  });
+
+  test('ends a git that a killed engine left at work there', async () => {
+    const more = "echo 'a.txt filter=slow' >.gitattributes; git add -A; git commit -qm Slow";
+    const { checkout, commit, root, home, inside } = await setUp({ more });
+    sh(
+      root,
+      `git config filter.slow.smudge 'echo $PPID >${home}/pid; kill -9 $ENGINE; sleep 60'; rm ../checkout/code/a.txt`,
+    );
+    const script = buildScript(`import { Checkout } from './system/checkout.ts';
+      process.env.ENGINE = process.pid;
+      new Checkout(${JSON.stringify(checkout.repository)}, '${checkout.home}').reset('${commit}');`);
+    spawnSync(process.execPath, [script], { stdio: 'ignore' });
+    const orphan = Number(sh(root, 'git config --unset filter.slow.smudge; cat ../pid'));
+    expect(isAlive(orphan)).toBe(true);
+    await new Checkout(checkout.repository, checkout.home).reset(commit);
+    expect([isAlive(orphan), inside('cat a.txt')]).toEqual([false, 'one']);
+  });
+
   test('removes a link without touching what it points to', async () => {
     const { checkout, commit, inside, home } = await setUp();
     sh(home, 'mkdir outside; echo mine >outside/lib.js; mkdir outside/modules');
@@ -191,14 +219,17 @@ describe('the clone', () => {
     expect(fs.existsSync(join(home, 'ran'))).toBe(false);
   });
 
-  test('keeps a submodule that setup fetched in working order', async () => {
+  test('can work on a submodule that it was lent', async () => {
     const git = 'git -c protocol.file.allow=always';
     const more = `git clone -q . ../library; ${git} submodule -q add "$PWD/../library" vendor; git commit -qm Vendor`;
     const { checkout, commit, inside, changes } = await setUp({ more });
-    inside(`${git} submodule -q update --init`);
-    expect(await changes()).toEqual([]);
-    await checkout.reset(commit);
-    expect(inside(`git status --porcelain; ${git} submodule -q update --init; cat vendor/a.txt`)).toBe('one');
+    inside('git submodule -q update --init; echo two >vendor/a.txt; touch vendor/new vendor/new.log');
+    expect([await changes(), checkout.notes.unsaved]).toEqual([[], ['vendor/a.txt', 'vendor/new']]);
+    for (const use of ['true', 'rm -rf vendor', 'rm -rf vendor; ln -s src vendor', 'rm -rf vendor/.git']) {
+      inside(use);
+      await checkout.reset(commit);
+      expect(inside('git status --porcelain --ignored; cat vendor/a.txt; ls src'), use).toBe('one\nlib.js');
+    }
   });
 });
 
