@@ -22,6 +22,7 @@ const DEEPEST_IMPORT = 3;
 /** Whether an agent may take the file at `path` as instructions or settings without being asked to. */
 export const isInstructionFile = (path: string): boolean => LOADED_BY_AGENTS.test(path);
 
+const MOST_KNOWN = 16;
 const known = new Map<string, Promise<Map<string, string>>>();
 
 /** The instruction files at the top of `commit` and of the project, by path, with each "@path" import replaced by that file. */
@@ -30,6 +31,7 @@ export function readInstructions(repository: Repository, commit: string): Promis
   const key = commit + paths.at(-1);
   const found = known.get(key) ?? readWithImports(repository, commit, paths, []);
   known.set(key, found);
+  if (known.size > MOST_KNOWN) known.delete(known.keys().next().value as string);
   return found;
 }
 

@@ -35,6 +35,7 @@ interface Staging {
 export class CheckoutIndex {
   readonly file: string;
   readonly #writers: string;
+  readonly #settings = [...WHOLE_INDEX, ...lfsSettings()];
 
   constructor(
     readonly gitDir: string,
@@ -115,7 +116,7 @@ export class CheckoutIndex {
 
   read(args: string[], options: GitOptions = {}, folder = this.folder): Promise<string> {
     const env = { GIT_DIR: this.gitDir, GIT_WORK_TREE: folder, GIT_INDEX_FILE: this.file };
-    return git(folder, [...WHOLE_INDEX, ...lfsSettings(), ...args], { ...options, env });
+    return git(folder, [...this.#settings, ...args], { ...options, env });
   }
 
   write(args: string[], input?: string): Promise<string> {

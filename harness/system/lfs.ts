@@ -7,8 +7,7 @@ import type { Repository } from './repository.ts';
 
 const FILTER = { process: 'git-lfs filter-process', required: 'true' };
 
-let isInstalled: boolean | undefined;
-export const hasLfs = (): boolean => (isInstalled ??= findOnPath('git-lfs') !== undefined);
+export const hasLfs = (): boolean => findOnPath('git-lfs') !== undefined;
 
 /** Has git take large files from the operator's store, however it was set up, and never from a server. */
 export const lfsSettings = (): string[] =>

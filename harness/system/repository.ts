@@ -58,12 +58,15 @@ export async function currentBranch({ root }: Repository): Promise<string | unde
 }
 
 /** The working trees that have `branch` checked out. One whose folder was deleted has nothing checked out. */
-export async function checkoutsOf({ root }: Repository, branch: string): Promise<string[]> {
+export async function checkoutsOf({ root, gitDir }: Repository, branch: string): Promise<string[]> {
   const trees = (await git(root, ['worktree', 'list', '--porcelain', '-z'])).split('\0\0').map(records);
+  // Where the git folder is kept apart, as a submodule's is, git lists that in place of the main working tree.
+  const isMain = !trees.some(([first]) => first === `worktree ${root}`);
   return trees
     .filter((fields) => fields.includes(`branch refs/heads/${branch}`))
     .filter((fields) => !fields.some((field) => field.startsWith('prunable')))
-    .map(([first = '']) => first.replace('worktree ', ''));
+    .map(([first = '']) => first.replace('worktree ', ''))
+    .map((folder) => (folder === gitDir && isMain ? root : folder));
 }
 
 export const checkoutOf = async (repository: Repository, branch: string) => (await checkoutsOf(repository, branch))[0];

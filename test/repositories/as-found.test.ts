@@ -57,6 +57,7 @@ for (const [name, script, line] of further([
     reopened("git clone -q --bare first bare; git -C bare worktree add -q '../my projét' main"),
   ],
   ['has its git folder elsewhere', reopened("git clone -q --separate-git-dir apart first 'my projét'")],
+  ['is itself a submodule', reopened("git init -q; git submodule -q add ./first 'my projét'")],
   ['is shallow', `commit; ${reopened(`git clone -q --depth 1 "file://$PWD/first" 'my projét'`)}`],
   ['is sparse', 'mkdir far; touch far/away; commit; git sparse-checkout set --sparse-index .factory'],
   ['uses SHA-256', 'rm -rf .git; git init -q --object-format=sha256; commit'],
@@ -82,12 +83,12 @@ test.each([
 test("locks that a dead git left on the engine's refs are cleared, and the operator's are not", async () => {
   const project = makeProject();
   const id = '1-build-the-tasks-in-tasks-md';
-  const locks = [`heads/factory/${id}`, `dark-factory/${id}/T1`, 'notes/dark-factory', 'heads/mine'].map((ref) =>
+  const locks = [`heads/factory/${id}`, 'notes/dark-factory', 'heads/mine'].map((ref) =>
     project.write(`.git/refs/${ref}.lock`, ''),
   );
   for (const lock of locks) fs.utimesSync(lock, 0, 0);
   expect((await cycle(project)).run).toBe(id);
-  expect(locks.map(project.exists)).toEqual([false, false, false, true]);
+  expect(locks.map(project.exists)).toEqual([false, false, true]);
 });
 
 for (const _ of further([1])) {

@@ -54,20 +54,18 @@ test('no kind of uncommitted work is overwritten, in whichever worktree has the 
 test('a base that moves during its check is checked again, and a merge that was refused is not checked twice', async () => {
   const { project } = await finished({
     sandbox: 'none',
-    verify: [
-      { run: 'echo >>"$SCRATCH/suites"; [ ! -e "$SCRATCH/move" ] || (cd "$SCRATCH"/my*; . ../move; rm ../move)' },
-    ],
+    verify: [{ run: 'echo >>"$SCRATCH/suites"; [ ! -e "$SCRATCH/move" ] || (cd "$SCRATCH"/my*; . ../move)' }],
   });
   project.commit({ first: '' });
   project.write(
     `${project.home}/move`,
-    'touch second; git add second; git -c user.name=T -c user.email=t@t commit -qm Second; git gc -q --prune=now',
+    'rm ../move; touch second; git add second; git -c user.name=T -c user.email=t@t commit -qm Second; git gc -q --prune=now',
   );
   project.write('app.txt', 'mine\n');
   const before = project.suiteRuns();
   expect((await project.json('deliver')).error).toContain('app.txt');
   shell(project, 'git checkout -q app.txt; git gc -q --prune=now');
-  expect((await project.json('deliver')).exitCode).toBe(0);
+  expect((await project.json('deliver')).error).toBeUndefined();
   expect(project.suiteRuns() - before).toBe(2);
   expect(project.filesOn('main')).toEqual(['app.txt', 'first', 'new/file.txt', 'second', 'suite.sh']);
   expect(await project.json('verify')).toMatchObject({ ok: true });

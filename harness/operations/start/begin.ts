@@ -5,7 +5,7 @@ import { requireSandbox, UNCONFINED } from '../../engine/sandbox/require.ts';
 import { Blobs } from '../../ledger/blobs.ts';
 import { LEDGER_FORMAT } from '../../ledger/read.ts';
 import { remove } from '../../system/files.ts';
-import { git } from '../../system/git.ts';
+import { tryGit } from '../../system/git.ts';
 import { findBranch, moveBranch } from '../../system/repository.ts';
 import { slug } from '../../system/text.ts';
 import { stepsWithin } from '../../workflow/flow.ts';
@@ -16,16 +16,18 @@ import type { Plan } from './plan.ts';
 export async function beginRun(plan: Plan, observer: Observer): Promise<Run> {
   const { line, bundle } = plan;
   await requireSandbox({ line, config: bundle.config });
-  const { folder, id, branch } = await claimRun(plan);
+  const [{ folder, id, branch }, isDirty] = await Promise.all([claimRun(plan), hasUncommittedWork(plan)]);
   const run = await openLedger(plan, folder, id, observer, branch);
   if (bundle.config.sandbox === 'none') observer.notice(UNCONFINED);
   for (const remark of plan.remarks ?? []) observer.notice(remark);
-  if (stepsWithin(plan.bundle.flow).some(({ kind }) => kind === 'persona')) {
-    if (await git(plan.repository.root, ['--no-optional-locks', 'status', '--porcelain', '--untracked-files=no'])) {
-      observer.notice('Your uncommitted changes are left alone, and are not part of this run.');
-    }
-  }
+  if (isDirty) observer.notice('Your uncommitted changes are left alone, and are not part of this run.');
   return run;
+}
+
+async function hasUncommittedWork({ bundle, repository }: Plan): Promise<boolean> {
+  if (stepsWithin(bundle.flow).every(({ kind }) => kind !== 'persona')) return false;
+  const status = ['--no-optional-locks', 'status', '--porcelain', '--untracked-files=no'];
+  return (await tryGit(repository.root, status)).stdout !== '';
 }
 
 export function openLedger(plan: Plan, folder: string, id: string, observer: Observer, branch = `factory/${id}`) {
