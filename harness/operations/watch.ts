@@ -25,7 +25,9 @@ export default operation(inLine, async (input, given) => {
   const lost = new AbortController();
   const release = await tryLock(lock, () =>
     lost.abort(
-      new ExpectedError('A `dark-factory watch` on another machine took this line over, so this one stopped.'),
+      new ExpectedError(
+        '`watch` has stopped: one on another machine took this line over, or its state folder was removed.',
+      ),
     ),
   );
   if (!release)

@@ -1,7 +1,16 @@
 import { lstatSync, rmSync, type Stats } from 'node:fs';
 import { basename, extname, join } from 'node:path';
-import { fileDrop, isDrop, isReason, reasonFile, rejectDrop, stampAt, stampOf, unreadable } from './drops.ts';
-import { messageOf } from './errors.ts';
+import {
+  fileDrop,
+  isDrop,
+  isReasonForDocument,
+  reasonFile,
+  rejectDrop,
+  stampAt,
+  stampOf,
+  unreadable,
+} from './drops.ts';
+import { describeError, messageOf } from './errors.ts';
 import { listFolder, makeIgnoredFolder, readText } from './files.ts';
 import { FolderWatch } from './folder-watch.ts';
 import { mask } from './mask.ts';
@@ -51,8 +60,8 @@ interface Entry {
   version?: Version;
 }
 
-/** A rename moves a file's change time on, and not its modification time. */
-const wasMoved = ({ ctimeMs, mtimeMs }: Stats) => ctimeMs > mtimeMs;
+/** A rename moves a file's change time on, and not its modification time. A write may set them a hair apart. */
+const wasMoved = ({ ctimeMs, mtimeMs }: Stats) => ctimeMs - mtimeMs > 0.5;
 
 /** A file's times may come from another machine's clock, so they count only between two looks of this process. */
 const between = (earliest: number, time: number) => Math.min(Math.max(earliest, time), Date.now());
@@ -161,8 +170,12 @@ export class DropFolder {
     entry.version ??= { stamp: '', changedAt: 0, since: 0 };
     if (entry.version.refusal === why) return;
     notice(`${path} was refused: ${why}`);
-    rejectDrop(path, mask(why), entry.arrivedAt);
     entry.version.refusal = why;
+    try {
+      rejectDrop(path, mask(why), entry.arrivedAt);
+    } catch (error) {
+      notice(`The reason could not be left beside it. ${describeError(error)}`);
+    }
   }
 
   /** Moves a drop into `read/`, unless it has changed since it was read. Returns where it now is. */
@@ -213,7 +226,7 @@ export class DropFolder {
 
   /** Makes the folder again, and clears away reasons whose drops have gone, but never under the hands of `rm` or an editor. */
   #mend(names: string[], paths: string[]): void {
-    const reasons = names.filter(isReason).map((name) => join(this.folder, name));
+    const reasons = names.filter(isReasonForDocument).map((name) => join(this.folder, name));
     const wanted = new Set(reasons.length > 0 ? paths.map(reasonFile) : []);
     const amiss = [
       ...reasons.filter((path) => !wanted.has(path)),
@@ -223,7 +236,7 @@ export class DropFolder {
     for (const [path, since] of this.#gone) {
       if (this.#listedAt > 0 && Date.now() - since < GONE_MS) continue;
       if (path === this.folder) makeIgnoredFolder(path);
-      else rmSync(path, { force: true });
+      else if (!unreadable(path)) rmSync(path, { force: true });
     }
   }
 }

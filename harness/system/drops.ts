@@ -29,12 +29,20 @@ export function unreadable(path: string): string | undefined {
 export const stampOf = ({ ino, size, mtimeMs, birthtimeMs }: Stats): string =>
   `${ino} ${size} ${mtimeMs} ${birthtimeMs}`;
 
+export function readStamp(stamp: string): { inode: number; writtenAt: number } {
+  const [inode = 0, , writtenAt = 0] = stamp.split(' ').map(Number);
+  return { inode, writtenAt };
+}
+
 export function stampAt(path: string): string | undefined {
   const stats = lstatSync(path, { throwIfNoEntry: false });
   return stats && stampOf(stats);
 }
 
-export const isReason = (name: string): boolean => name.toLowerCase().endsWith(REASON);
+/** Only these are certain to be reasons, and not somebody's own files. */
+export const isReasonForDocument = (name: string): boolean => /\.\w+\.rejected\.txt$/.test(name);
+
+const isReason = (name: string): boolean => name.toLowerCase().endsWith(REASON);
 
 export const isDrop = (name: string): boolean => name !== FILED && !isReason(name) && !LEFTOVER.test(name);
 

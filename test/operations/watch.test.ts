@@ -8,10 +8,7 @@ const architect = plan('- [ ] T1 Add a file [audit]\n  - accept: it is there');
 const holding = (project, name = 'Held') => {
   const path = project.write(join(project.home, name), '');
   const mark = join(project.home, 'held');
-  const isHeld = async () => {
-    await eventually(() => fs.existsSync(mark));
-  };
-  return { isHeld, forget: () => fs.rmSync(mark), release: () => fs.rmSync(path) };
+  return { isHeld: () => eventually(() => fs.existsSync(mark)), release: () => fs.rmSync(path) };
 };
 
 describe('goals', () => {
@@ -67,7 +64,7 @@ describe('goals', () => {
     await kill(first);
     expect(project.left()).toEqual(['goal.md']);
 
-    await (await project.watch()).says('Watching');
+    await project.watch();
     await eventually(() => project.entries(1).some(({ type }) => type === 'run.resumed'));
     fs.appendFileSync(path, 'And the rest.\n');
     await project.reaches('aborted', 'running');
@@ -75,6 +72,21 @@ describe('goals', () => {
     await project.reaches('aborted', 'done');
     await eventually(() => project.left().length === 0);
     expect(project.read(project.state('runs/2/blobs', project.started()[1].inputs.goal))).toBe('Held\nAnd the rest.\n');
+  });
+
+  test('that an editor saves again, unchanged, while their run works are not new goals', async () => {
+    const project = makeWatched();
+    const gate = holding(project);
+    const path = project.write('.factory/inbox/goal.md', quick('Held'));
+    await project.watch();
+    await gate.isHeld();
+    fs.renameSync(path, `${path}~`);
+    project.drop('inbox/goal.md', quick('Held'));
+    project.drop('inbox/next.md', quick('Next'));
+    await project.states();
+    gate.release();
+    await eventually(() => project.titles().includes('Next'));
+    expect(project.titles()).toEqual(['Held', 'Next']);
   });
 
   test('wait behind a quota, which is waited out', async () => {

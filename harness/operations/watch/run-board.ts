@@ -9,7 +9,9 @@ import { hasStarted, lockFolder, numberOf, type RunRecord, readRun, runFolder, r
 import { ledgerPath } from '../../ledger/read.ts';
 import { stampAt } from '../../system/drops.ts';
 import { describeError } from '../../system/errors.ts';
+import { remove } from '../../system/files.ts';
 import { lockHolder } from '../../system/lock.ts';
+import { ownGroups } from '../../system/process-group.ts';
 import type { RunStarted } from '../../workflow/events.ts';
 import { isOver } from '../../workflow/state.ts';
 import { carryOn } from '../carry-on.ts';
@@ -156,8 +158,7 @@ export class RunBoard {
       if (isSettled) return;
       // The process that is calling it may yet be killed, so the stop is looked at again.
       this.#finished.delete(number);
-      const tracked = Object.assign(this.#track(number), { stamp: undefined, isSeen: true });
-      tracked.retry.fail();
+      Object.assign(this.#track(number), { stamp: undefined, isSeen: true });
     });
   }
 
@@ -221,6 +222,8 @@ export class RunBoard {
       } finally {
         run.close();
       }
+      // The notes of weeks of processes, all ended, would slow the next start.
+      if (this.#driving.size === 1) remove(ownGroups(this.line.processes));
     };
     const ended = job()
       .catch((error) => this.#fail(number, error))

@@ -3,6 +3,8 @@ import { goalInboxOf } from '../../agents/inbox.ts';
 import type { Line } from '../../engine/line/folders.ts';
 import { numberOf, readRun, runFolder } from '../../engine/runs.ts';
 import { type Drop, DropFolder } from '../../system/drop-folder.ts';
+import { readStamp } from '../../system/drops.ts';
+import { describeError } from '../../system/errors.ts';
 import { sha256 } from '../../system/text.ts';
 import type { RunStarted } from '../../workflow/events.ts';
 import { isOver } from '../../workflow/state.ts';
@@ -16,20 +18,32 @@ const LINGER_MS = 30_000;
 export const identify = ({ path, stamp, text }: Drop): string =>
   [stamp, text.length, sha256(text), basename(path)].join('/');
 
-function compare(drop: Drop, identity: string): 'same' | 'grown' | 'other' {
-  if (identify(drop) === identity) return 'same';
-  const [stamp = '', length, hash] = identity.split('/');
-  const [before, now] = [stamp, drop.stamp].map((one) => one.split(' ').map(Number)) as [number[], number[]];
-  const [[inode, , writtenAt = 0], [inodeNow, , writtenNow = 0]] = [before, now];
-  const isLonger = drop.text.length > Number(length) && sha256(drop.text.slice(0, Number(length))) === hash;
-  if (!isLonger || inode !== inodeNow || writtenNow - writtenAt > LINGER_MS) return 'other';
-  return drop.text.slice(Number(length)).trim() ? 'grown' : 'same';
+interface Taken {
+  run: string;
+  identity: string;
+  /** Set while this process is leaving it in the inbox. */
+  lingersUntil?: number;
+  isRefused?: boolean;
+}
+
+const lingers = ({ lingersUntil = 0 }: Taken) => Date.now() < lingersUntil;
+
+function compare(drop: Drop, taken: Taken): 'same' | 'grown' | 'other' {
+  if (identify(drop) === taken.identity) return 'same';
+  const [stamp = '', length, hash] = taken.identity.split('/');
+  if (sha256(drop.text.slice(0, Number(length))) !== hash) return 'other';
+  const rest = drop.text.slice(Number(length));
+  const [before, now] = [readStamp(stamp), readStamp(drop.stamp)];
+  const wasAddedTo = rest && before.inode === now.inode && now.writtenAt - before.writtenAt < LINGER_MS;
+  // An editor that still has it open may save it again, as a new file.
+  if (!wasAddedTo && !lingers(taken)) return 'other';
+  return rest.trim() ? 'grown' : 'same';
 }
 
 /** The goals that have had their runs and are still in the inbox. The ledgers name them, so no crash can run one twice. */
 export class TakenGoals {
   readonly inbox: DropFolder;
-  readonly #byPath = new Map<string, { run: string; identity: string; isRefused?: boolean }>();
+  readonly #byPath = new Map<string, Taken>();
 
   constructor(
     readonly line: Line,
@@ -49,22 +63,36 @@ export class TakenGoals {
   /** Files each one whose time has come, and lets go of each that has become a goal to start. */
   async review(hasEnded: (run: number) => boolean): Promise<void> {
     this.inbox.list();
-    for (const [path, { run, identity }] of this.#byPath) {
-      const drop = this.inbox.read(path, this.surface.notice);
-      if (drop && !('text' in drop)) continue;
-      const relation = drop && compare(drop, identity);
-      if (drop && relation === 'same') {
-        const lingers = Date.now() - (drop.writtenAt ?? 0) < LINGER_MS && !hasEnded(numberOf(run));
-        if (lingers || !this.inbox.file(drop, run)) continue;
-      } else if (relation === 'grown' && !(await this.#giveWay(path, run))) continue;
-      if (relation === 'other') this.inbox.sendToBack(path);
-      this.#byPath.delete(path);
+    for (const [path, taken] of this.#byPath) {
+      try {
+        if (await this.#isDoneWith(path, taken, hasEnded(numberOf(taken.run)))) this.#byPath.delete(path);
+      } catch (error) {
+        this.surface.notice(`${path} has had its run, and could not be cleared away. ${describeError(error)}`);
+      }
+    }
+  }
+
+  async #isDoneWith(path: string, taken: Taken, hasEnded: boolean): Promise<boolean> {
+    const drop = this.inbox.read(path, this.surface.notice);
+    if (hasEnded) taken.lingersUntil = 0;
+    if (!drop) return !lingers(taken);
+    if (!('text' in drop)) return false;
+    switch (compare(drop, taken)) {
+      case 'same':
+        taken.identity = identify(drop);
+        taken.lingersUntil ??= (drop.writtenAt ?? 0) + LINGER_MS;
+        return !lingers(taken) && this.inbox.file(drop, taken.run) !== undefined;
+      case 'grown':
+        return this.#giveWay(path, taken);
+      case 'other':
+        this.inbox.sendToBack(path);
+        return true;
     }
   }
 
   /** Ends the run that was started on part of a goal. Returns whether the whole goal may now have its own. */
-  async #giveWay(path: string, run: string): Promise<boolean> {
-    const taken = this.#byPath.get(path) as { isRefused?: boolean };
+  async #giveWay(path: string, taken: Taken): Promise<boolean> {
+    const { run } = taken;
     if (!taken.isRefused) {
       const record = readRun(this.line, runFolder(this.line, numberOf(run)));
       const why = `${basename(path)} grew after this run had started on it, so the whole goal gets a run of its own.`;
