@@ -49,15 +49,14 @@ async function cleanRun(sweep: Sweep, record: RunRecord, kept: string[]): Promis
   const { state, folder } = record;
   const logs = logsOf(folder).filter((path) => !sweep.isFreed(path));
   const isSpent = logs.length > 0 && (await hasServed(state));
-  const scratch = scratchOf(folder);
+  if (isOver(state) && !record.owner) sweep.free('ledgers', scratchOf(folder));
   const workspaces = workspaceHome(record, '');
   const hasCleaned =
     isOver(state) &&
-    (isSpent || kept.length > 0 || scratch.length > 0 || existsSync(workspaces)) &&
+    (isSpent || kept.length > 0 || existsSync(workspaces)) &&
     (await whileLocked(sweep, record, async () => {
       await cleanWorkspaces(sweep, record, kept);
       if (isSpent) sweep.free('logs', logs);
-      sweep.free('ledgers', scratch);
     }));
   if (!hasCleaned && existsSync(workspaces)) {
     const why = record.owner ? 'in use' : `the run is ${standingOf(record).state}`;
