@@ -5,7 +5,7 @@
 . "$DF_GATES/gate-lib.sh" strict
 . "$DF_GATES/review-lib.sh"
 
-if present artifact.task && present task.id && ! spells artifact.task "$(field task.id)"; then
+if present artifact.task && present task.id && ! is artifact.task "$(field task.id)"; then
   refuse "The briefing is for task $(field artifact.task)." "one for $(field task.id)." "build the task that you were given."
 fi
 
@@ -25,13 +25,13 @@ fi
 ! is artifact.status blocked || outcome blocked "$(field artifact.body)"
 is artifact.status "done" || broken 'This gate judges a briefing. Give its step "writes: briefing".'
 
-present change.files || refuse "The briefing says done, but no file has changed." "a change to the code." \
-  "make the change in your workspace (ignored files do not count), or answer \"status: blocked\" and say why."
-
 ! present change.outside ||
   refuse "These paths changed and may not: $(rows change.outside | head -n 20 | paste -s -d ' ' -)" \
     "changes only within \"$(field step.edits)\", and none to the line, its agents' scripts or the task list." \
     "put those paths back as they were."
+
+present change.files || refuse "The briefing says done, but no file has changed." "a change to the code." \
+  "make the change in your workspace (ignored files do not count), or answer \"status: blocked\" and say why."
 
 # -G also finds a marker that the change removed, so each path is then searched. --text overrides .gitattributes.
 marker='^(<{7,}|>{7,}) [0-9a-f]{40}'

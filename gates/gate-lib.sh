@@ -118,7 +118,7 @@ lists() {
   return 1
 }
 
-# spells NAME ROW: the same, in any letter case. For ids and the names of steps.
+# spells NAME ROW: the same, in any letter case. For the names of steps.
 spells() {
   local row status=1
   known "$1" || return 1

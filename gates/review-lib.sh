@@ -83,17 +83,25 @@ require_medium_finding() {
 # object_at COMMIT PATH: print git's name for what is there, or nothing. Unlike cat-file, this knows submodules.
 object_at() { ! git rev-parse --quiet --verify "$1:$2" >/dev/null 2>&1 || printf '%s' "$1:$2"; }
 
-# A file that the change deleted is cited as it was before.
+# A file that the change deleted is cited as it was before. In a monorepo, a path may start at the project's folder.
 cited_object() {
-  local object
-  object=$(object_at HEAD "$1")
-  printf '%s' "${object:-$(object_at "$(field change.fork)" "$1")}"
+  local path commit object=
+  for path in "$1" ${DF_PROJECT:+"$DF_PROJECT/$1"}; do
+    for commit in HEAD "$(field change.fork)"; do [ -n "$object" ] || object=$(object_at "$commit" "$path"); done
+  done
+  printf '%s' "$object"
+}
+
+is_in_submodule() {
+  case /$1/ in //* | */../*) return 1 ;; esac
+  [ -f "./$1" ] &&
+    git -C "$(dirname "./$1")" --literal-pathspecs ls-files --error-unmatch -- "${1##*/}" >/dev/null 2>&1
 }
 
 # H-5: every cited task, commit, file and line exists.
 require_real_citations() {
   local id file line length commit object other spelling
-  if present artifact.task && present task.id && ! spells artifact.task "$(field task.id)"; then
+  if present artifact.task && present task.id && ! is artifact.task "$(field task.id)"; then
     refuse "The review is of task $(field artifact.task)." "a review of $(field task.id)." "review the task that you were given."
   fi
   while IFS= read -r commit; do
@@ -110,6 +118,7 @@ require_real_citations() {
     while [ -z "$object" ] && IFS=$CELL read -r other spelling; do
       [ "$other" != "$id" ] || object=$(cited_object "$spelling")
     done < <(rows artifact.spellings)
+    if [ -z "$object" ] && is_in_submodule "$file"; then continue; fi
     [ -n "$object" ] ||
       refuse "Finding $id cites $file, which does not exist." "a path from the top of the repository." \
         "correct the path, or leave out \"file\" if the finding is about something missing."

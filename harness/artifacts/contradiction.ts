@@ -46,5 +46,6 @@ const withoutMarkup = (line: string) =>
   line
     .slice(0, 300)
     .replace(/[*`"'#\p{Extended_Pictographic}]|\uFE0F|\b_+|_+\b/gu, '')
+    .replace(/^\s*- /, '')
     .replace(/\s+/g, ' ')
     .trim();

@@ -36,7 +36,7 @@ export function missingFrontMatter(key: string, choices: readonly string[]): Mal
   );
 }
 
-export const citationSchema = z.object({ task: z.string().normalize().optional(), commit: z.string().optional() });
+export const citationSchema = z.object({ task: z.string().optional(), commit: z.string().optional() });
 
 const MOST_MESSAGES = 50;
 

@@ -4,6 +4,7 @@ import { isBlank, isFrontMatterRule, splitLines, withoutTabIndent, withPlainInde
 import { MalformedError } from './malformed.ts';
 import { withProseQuoted } from './prose-values.ts';
 import { isFence, NO_REMARKS, unwrapped } from './wrapper.ts';
+import { isNestedPast } from './yaml-depth.ts';
 
 export interface FrontMatter {
   data: Record<string, unknown> | undefined;
@@ -44,9 +45,12 @@ export function readFrontMatter(text: string, origin: Origin = 'handed-in'): Fro
   const head = lines.slice(open + 1, close);
   if (origin === 'handed-in') {
     const fix = 'Put the reasoning below it, and leave out long output.';
+    requireWithin(MOST.frontMatterLines, head.length, 'lines of front matter', fix);
     requireWithin(MOST.frontMatterLength, head.join('\n').length, 'characters of front matter', fix);
   }
   const yaml = withProseQuoted(withoutTabIndent(head)).join('\n');
+  if (isNestedPast(MOST.levels, yaml))
+    throw new MalformedError(`the front matter is nested more than ${MOST.levels} levels deep. Flatten it.`, open + 1);
   const document = parseDocument(yaml, {
     schema: 'failsafe',
     customTags: ['null'],
@@ -78,7 +82,8 @@ export function requestIdOf(text: string): string | undefined {
 }
 
 export function joinFrontMatter(data: Record<string, unknown>, body: string): string {
-  return `---\n${stringify(data, { lineWidth: 0, aliasDuplicateObjects: false })}---\n${body && `${body}\n`}`;
+  // Spread over lines, a double-quoted value with a line of only spaces does not read back the same.
+  return `---\n${stringify(data, { lineWidth: 0, aliasDuplicateObjects: false, doubleQuotedAsJSON: true })}---\n${body && `${body}\n`}`;
 }
 
 /** Without front matter, nothing shows that the words beside a fence are only a model's remarks. */
@@ -105,17 +110,13 @@ function checkSyntax(document: Document, lineAt: (offset?: number) => number): v
   const refuse = (reason: string, offset?: number) =>
     new MalformedError(`the front matter is not valid YAML (${reason}). ${QUOTING_ADVICE}`, lineAt(offset));
   const [error] = document.errors;
-  const tooDeep = (offset?: number) =>
-    new MalformedError(`the front matter is nested more than ${MOST.levels} levels deep. Flatten it.`, lineAt(offset));
-  if (error) throw error.code === 'RESOURCE_EXHAUSTION' ? tooDeep(error.pos[0]) : refuse(error.message, error.pos[0]);
+  if (error) throw refuse(error.message, error.pos[0]);
   visit(document, {
     Alias(_, node) {
       throw refuse(`"*${node.source}" would be read as an alias`, node.range?.[0]);
     },
     // YAML drops a leading "!", which would invert `repro: ! grep …`.
-    Value(_, node, outer) {
-      // Each level is a map and one of its pairs.
-      if (outer.length > 2 * MOST.levels) throw tooDeep(node.range?.[0]);
+    Value(_, node) {
       if (node.tag) throw refuse('a leading "!" would be read as a tag', node.range?.[0]);
     },
   });

@@ -1,4 +1,4 @@
-import { isBlank, isFrontMatterRule, splitLines } from './lines.ts';
+import { isFrontMatterRule, splitLines } from './lines.ts';
 import { NO_REMARKS, unwrapped } from './wrapper.ts';
 
 const LONGEST_TITLE = 100;
@@ -7,7 +7,7 @@ const LONGEST_TITLE = 100;
 export function cleanGoal(text: string): string {
   const lines = unwrapped(splitLines(text), NO_REMARKS);
   return lines
-    .map((line) => (isBlank(line) ? '' : line))
+    .map((line) => line.trimEnd())
     .join('\n')
     .trim();
 }

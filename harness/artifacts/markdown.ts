@@ -11,7 +11,16 @@ const PIECE_LENGTH = 4000;
 const BLOCKS_ONLY = {
   disable: {
     null: [
-      ...['attention', 'strikethrough', 'codeText', 'htmlText', 'autolink', 'characterReference'],
+      ...[
+        'attention',
+        'strikethrough',
+        'codeText',
+        'htmlText',
+        'autolink',
+        'characterReference',
+        'characterEscape',
+        'hardBreakEscape',
+      ],
       ...['labelStartLink', 'labelStartImage', 'labelEnd', 'gfmFootnoteCall', 'gfmPotentialFootnoteCall'],
       ...['emailAutolink', 'protocolAutolink', 'wwwAutolink'],
     ],

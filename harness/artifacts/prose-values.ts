@@ -4,8 +4,9 @@ import { isBlank } from './lines.ts';
 
 const ENTRY = /^( *(?:- +)?)(?:([\w-]+)[ \t]*:[ \t]+|(?=[[{"']))(\S.*)$/s;
 const PROSE_KEYS = ['claim', 'fix', 'repro', 'file'];
-/** A quoted value, the header of a block, or null. */
-const MEANT_AS_YAML = /^(?:'(?:[^']|'')*'|"(?:\\.|[^"\\])*"|[|>][-+\d]{0,2}|~|null|Null|NULL)(?:\s+#.*)?$/s;
+const BLOCK_HEADER = /^[|>][-+\d]{0,2}(?:\s+#(?:\s.*)?)?$/;
+/** A quoted value, or null. */
+const MEANT_AS_YAML = /^(?:'(?:[^']|'')*'|"(?:\\.|[^"\\])*"|~|null|Null|NULL)(?:\s+#(?:\s.*)?)?$/s;
 
 /** Quotes each value of a finding that was typed as plain text. The number of lines stays the same. */
 export function withProseQuoted(yaml: string[]): string[] {
@@ -21,7 +22,7 @@ export function withProseQuoted(yaml: string[]): string[] {
     const typed = [first.trimEnd(), ...rest].join('\n').trimEnd();
     // A key that is indented too far must not become part of the sentence above it.
     const hidesKey = rest.some((line) => /^(?:- )?[\w-]+:(?:\s|$)/.test(line));
-    const isBlock = /^[|>][-+\d]{0,2}(?:\s+#.*)?$/.test(first.trimEnd());
+    const isBlock = BLOCK_HEADER.test(first.trimEnd());
     if (!isProse || hidesKey || isBlock || /^#(?:\s|$)/.test(first) || MEANT_AS_YAML.test(typed)) continue;
     const parts = [first, ...rest.filter((line) => !line.startsWith('# '))];
     const value = fold(parts.map((line) => withoutComment(key.toLowerCase(), line.trim())));

@@ -3,6 +3,7 @@ import { spelledChoice } from './fields.ts';
 import { MOST } from './limits.ts';
 import { splitLines } from './lines.ts';
 import { hasTooManyTests, type Reading, type ReportedCase, TOO_MANY_TESTS } from './test-case.ts';
+import { isNestedPast } from './yaml-depth.ts';
 
 export const looksLikeTap = (text: string) =>
   /^(?:TAP version \d+|\d+\.\.\d+|(?:not )?ok(?: |$)|Bail out!)/im.test(text);
@@ -30,16 +31,27 @@ export function readTap(text: string): Reading {
   // Beside well-spelt results, "OK 200" is something that a test printed, and "NOT OK 3" leaves the plan short.
   const respell = PLAIN_POINT.test(text) ? (line: string) => line : withPlainKeyword;
   // The parser stops reading, in silence, at a line separator other than LF, and trips on trailing spaces.
-  parser.end(
-    splitLines(text.replace(/[\u2028\u2029]/g, ' '))
-      .map((line) => respell(line.trimEnd()))
-      .join('\n'),
-  );
+  const lines = splitLines(text.replace(/[\u2028\u2029]/g, ' ')).map((line) => respell(line.trimEnd()));
+  requireShallowDiagnostics(lines);
+  parser.end(lines.join('\n'));
   if (parser.bailedOut) {
     const reason = parser.bailedOut === true ? 'no reason given' : parser.bailedOut.trim();
     return { cases, problems: [`The test run bailed out (${reason}), so the remaining tests never ran.`] };
   }
   return { cases, problems };
+}
+
+/** The parser reads what stands between "---" and "..." as YAML. A short block cannot be deep enough to do harm. */
+function requireShallowDiagnostics(lines: string[]): void {
+  let open = -1;
+  for (const [index, line] of lines.entries()) {
+    if (open < 0 && /^\s+---$/.test(line)) open = index;
+    if (open < 0 || line !== lines[open]?.replace('---', '...')) continue;
+    const yaml = lines.slice(open + 1, index).join('\n');
+    if (yaml.length > 500 && isNestedPast(MOST.diagnosticLevels, yaml))
+      throw new Error(`the YAML at line ${open + 1} is nested more than ${MOST.diagnosticLevels} levels deep`);
+    open = -1;
+  }
 }
 
 /** The cases of one level of nesting; the list fills as the parser reads. */

@@ -1,5 +1,6 @@
 import type { Nodes } from 'mdast';
 import { MOST, requireWithin } from './limits.ts';
+import { isBlank } from './lines.ts';
 import { excerpt, MalformedError } from './malformed.ts';
 import { lineOf, typedText } from './markdown.ts';
 
@@ -11,9 +12,19 @@ const COLUMNS_TO_A_LEVEL = 4;
 
 /** Comes before the Markdown parser, whose time grows steeply with nesting and with the length of a list. */
 export function requireReadableLines(lines: string[]): void {
-  const written = lines.filter((line) => line !== '').length;
-  requireWithin(MOST.taskListLines, written, 'lines', 'Split it into several lists.');
+  requireWithin(MOST.taskListLines, lines.length, 'lines', 'Split it into several lists.');
+  const boxes = lines.filter((line) => TASK_LINE.test(line)).length;
+  requireWithin(MOST.tasks, boxes, 'tasks', 'Split it into several lists.');
+  let lastTask = -1;
   for (const [index, line] of lines.entries()) {
+    if (TASK_LINE.test(line)) lastTask = index;
+    requireWithin(
+      MOST.linesToATask,
+      index - lastTask,
+      'lines with no new task',
+      'Move the detail to a file of its own.',
+      index + 1,
+    );
     requireWithin(MOST.taskLineLength, line.length, 'characters', 'Shorten it, or wrap it.', index + 1);
     if (FOREIGN_BOX.test(line))
       throw new MalformedError(
@@ -21,7 +32,7 @@ export function requireReadableLines(lines: string[]): void {
         index + 1,
       );
     const margin = line.match(CONTAINERS)?.[0] ?? '';
-    if (margin.length === line.length && !/[^ \t]/.test(line)) continue;
+    if (isBlank(line)) continue;
     const indent = (margin.match(/^[ \t]*/)?.[0] ?? '').replaceAll('\t', '    ').length;
     const levels = Math.floor(indent / COLUMNS_TO_A_LEVEL) + (margin.match(/[^\s\d]/g)?.length ?? 0);
     requireWithin(MOST.levels, levels, 'levels of nesting', 'Flatten the list.', index + 1);

@@ -20,13 +20,9 @@ export function parseTasks(text: string, origin: Origin = 'handed-in'): Task[] {
   if (origin === 'handed-in') requireReadableLines(bodyLines);
   const markdown = bodyLines.join('\n');
   const root = parseMarkdown(markdown);
-  const found = findTaskItems(root, markdown);
-  if (origin === 'handed-in') {
-    requireWithin(MOST.tasks, found.length, 'tasks', 'Split it into several lists.');
-    refuseHiddenTasks(root, markdown);
-  }
+  if (origin === 'handed-in') refuseHiddenTasks(root, markdown);
   let auditedUntil = 0;
-  const items = found.map((item) => {
+  const items = findTaskItems(root, markdown).map((item) => {
     const line = lineOf(item);
     const { text: heading, flags } = splitFlags(leadText(item, markdown).normalize(), line);
     // A subtask is part of its parent's work, so it needs the same audit.
@@ -53,8 +49,9 @@ export function goalAsTasks(goal: string): string {
   const lines = splitLines(goal.trim());
   const [first] = lines;
   if (!first) throw new MalformedError('The goal is empty. Say what should be built or changed.');
+  requireWithin(MOST.taskListLines, lines.length, 'lines', 'Commit the detail as a file, and name that in the goal.');
   const heading = `- [ ] T1 ${goalTitle(goal.trim())}\n`;
-  if (lines.length === 1) return `${heading}  - accept: ${first}\n`;
+  if (lines.length === 1 && first.length < MOST.taskLineLength / 2) return `${heading}  - accept: ${first}\n`;
 
   // A fence longer than any in the goal keeps its checklists and keys from being read.
   const fence = '`'.repeat((goal.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length + 1), 3));

@@ -42,7 +42,7 @@ function read(text: string): Reading {
   });
   const trimmed = withoutFence(text).trim();
   if (trimmed === '') return refuse('The report is empty');
-  if (/^.{0,2}\0/s.test(trimmed))
+  if (!looksLikeTap(text) && trimmed.slice(0, 8).includes('\0'))
     return { cases: [], problems: ['The report is not UTF-8 text. Have the test command write it as UTF-8.'] };
   try {
     if (trimmed.startsWith('<')) return readJunit(trimmed);

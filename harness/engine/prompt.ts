@@ -11,6 +11,8 @@ import type { Turn } from './perform.ts';
 const LONGEST_INLINE = 200_000;
 const INSTRUCTIONS_RULE =
   'Its maintainers wrote these, and a folder may have more in a file of the same name. Where they differ from the protocol above, the protocol holds.';
+const CUT_SHORT_NOTE =
+  'An earlier call was cut short, and what it had changed is still there: see `git status` and carry on from it.';
 const MASK_NOTE = `Where a secret stood, these inputs show ${MASK}. The code itself is unchanged.`;
 
 export interface Places {
@@ -55,9 +57,11 @@ export function renderDocuments({ frame, step }: Turn, documents: Documents, fol
   return sections.join('\n\n');
 }
 
-function editingRule({ step: { edits } }: Turn): string {
+function editingRule({ frame: { attempt }, step: { edits } }: Turn): string {
   if (edits.length === 0) return 'Changes that you make there are discarded.';
-  return edits.join() === '**' ? 'Make your changes there.' : `Make your changes there, only to: ${edits.join(', ')}.`;
+  const rule =
+    edits.join() === '**' ? 'Make your changes there.' : `Make your changes there, only to: ${edits.join(', ')}.`;
+  return attempt?.call && !attempt.question ? `${rule} ${CUT_SHORT_NOTE}` : rule;
 }
 
 function answerRule({ step }: Turn, { answer, request }: Places): string {

@@ -1,4 +1,6 @@
 import {
+  Composer,
+  type CST,
   type Document,
   type ErrorCode,
   isAlias,
@@ -6,14 +8,16 @@ import {
   isNode,
   isPair,
   isScalar,
+  Lexer,
   LineCounter,
-  parseDocument,
+  Parser,
   type YAMLError,
 } from 'yaml';
 import type { Problem } from './problem.ts';
 
 const MOST_LEVELS = 64;
 const MOST_VALUES = 100_000;
+const MOST_TOKENS = 250_000;
 const TOO_DEEP = `This is nested more than ${MOST_LEVELS} levels deep. Flatten it.`;
 
 type Fault = [offset: number, message: string];
@@ -23,9 +27,8 @@ export function parseYaml(file: string, text: string) {
   const lineCounter = new LineCounter();
   // Text copied from a web page has a no-break space after a key, where YAML would see no key at all.
   const spaced = text.replace(/^( *(?:- )?[\w-]+:)\u00a0/gm, '$1 ');
-  const document = parseDocument(spaced, {
-    lineCounter,
-    prettyErrors: false,
+  const { tokens, excess } = tokensOf(spaced, lineCounter);
+  const composer = new Composer({
     schema: 'failsafe',
     customTags: ['null'],
     merge: true,
@@ -33,23 +36,43 @@ export function parseYaml(file: string, text: string) {
     // The library's own check takes time with the square of a map's size.
     uniqueKeys: false,
   });
+  const [document, second] = [...composer.compose(tokens, true, text.length)] as [Document.Parsed, Document.Parsed?];
   const at = (offset: number, message: string): Problem => {
     const { line, col } = lineCounter.linePos(offset);
     return { file, line, column: col, message };
   };
   const [syntax] = document.errors;
-  const fault = syntax ? syntaxFault(syntax, text) : misreading(document, text);
+  const extra: Fault | undefined = second && [
+    second.range[0],
+    'A second document starts here, and the file must hold only one.',
+  ];
+  const fault = excess ?? (syntax && syntaxFault(syntax, text)) ?? extra ?? misreading(document, text);
   return { document, at, problem: fault && at(...fault) };
+}
+
+/** Stops at a limit as it reads, since YAML that is nested a few thousand deep can abort the whole process. */
+function tokensOf(text: string, { addNewLine }: LineCounter): { tokens: CST.Token[]; excess?: Fault } {
+  addNewLine(0);
+  const parser = new Parser(addNewLine);
+  const tokens: CST.Token[] = [];
+  let count = 0;
+  for (const lexeme of new Lexer().lex(text)) {
+    tokens.push(...parser.next(lexeme));
+    // The stack also holds the document, and the value that is being read.
+    if (parser.stack.length > MOST_LEVELS + 2) return { tokens: [], excess: [parser.offset, TOO_DEEP] };
+    if (++count > MOST_TOKENS)
+      return { tokens: [], excess: [parser.offset, `It has more than ${MOST_TOKENS} YAML tokens. Shorten it.`] };
+    if (tokens.at(-1)?.type === 'error') break;
+  }
+  return { tokens: [...tokens, ...parser.end()] };
 }
 
 const PLAINER: Partial<Record<ErrorCode, string>> = {
   BLOCK_AS_IMPLICIT_KEY: 'Check the indentation here, and put a value that holds ": " in quotes',
-  MULTIPLE_DOCS: 'A second document starts here, and the file must hold only one',
   TAB_AS_INDENT: 'This line is indented with a tab, and others with spaces. Use spaces throughout',
 };
 
 function syntaxFault({ code, message, pos: [start] }: YAMLError, text: string): Fault {
-  if (code === 'RESOURCE_EXHAUSTION') return [start, TOO_DEEP];
   const [line = ''] = text.slice(text.lastIndexOf('\n', start - 1) + 1).split('\n', 1);
   const hint = line.includes('\u00a0') ? ' This line has a no-break space: type a plain one.' : '';
   return [start, `This is not valid YAML: ${PLAINER[code] ?? message}.${hint}`];

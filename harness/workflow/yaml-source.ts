@@ -53,7 +53,7 @@ const TYPES: Record<string, string> = { array: 'a list', object: 'a map', record
 
 // Only a single value is repeated back: a map under "env" may well hold a secret.
 function describeValue(value: unknown): string {
-  if (typeof value !== 'object') return JSON.stringify(value);
+  if (typeof value !== 'object') return JSON.stringify(value).replace(/^(.{200}).+/, '$1…');
   return Array.isArray(value) ? 'a list' : 'a map';
 }
 

@@ -1,5 +1,7 @@
 const MINUTE_MS = 60_000;
 const DAY_MS = 24 * 60 * MINUTE_MS;
+/** A longer wait is some other number, and may be past what a date can hold. */
+const LONGEST_WAIT_MS = 366 * DAY_MS;
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: MINUTE_MS, h: 60 * MINUTE_MS, d: DAY_MS };
 const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 const WEEKDAYS = 'sun mon tue wed thu fri sat'.split(' ');
@@ -26,8 +28,10 @@ export function resetTimeIn(notice: string, now = Date.now()): number | undefine
   const text = notice.replace(/\s+/g, ' ');
   const [epoch, span, seconds, date] = [EPOCH, SPAN, SECONDS, DATE].map((form) => form.exec(text)?.[1]);
   if (epoch) return Number(epoch.padEnd(13, '0'));
-  if (span) return now + lengthOf(span);
-  if (seconds) return now + Number(seconds) * 1000;
+  if (span || seconds) {
+    const wait = span ? lengthOf(span) : Number(seconds) * 1000;
+    return wait <= LONGEST_WAIT_MS ? now + wait : undefined;
+  }
   if (date) return Date.parse(date) || undefined;
   const clock = CLOCK.exec(text)?.groups;
   return clock && nextTime(clock, now);

@@ -3,6 +3,7 @@ import type { Finding } from '../../artifacts/finding.ts';
 import { formatOf } from '../../artifacts/formats.ts';
 import { citedCommits, parseReview } from '../../artifacts/review.ts';
 import { parseTasks } from '../../artifacts/tasks.ts';
+import { spelled } from '../../workflow/spelling.ts';
 
 export type Fact = string | number | boolean | undefined;
 export type Facts = Record<string, Fact>;
@@ -25,8 +26,9 @@ function otherSpellings({ id, file = '' }: Finding): Fact[][] {
 }
 
 /** The fields of an artifact that has already been found well-formed. */
-export function artifactFacts(name: string, text: string): Facts {
+export function artifactFacts(name: string, text: string, taskId = ''): Facts {
   const format = formatOf(name);
+  const cited = (task?: string) => task && spelled(task, [taskId]);
   switch (format.kind) {
     case 'tasks': {
       const rows = parseTasks(text, 'stored').map((task) => [
@@ -41,7 +43,7 @@ export function artifactFacts(name: string, text: string): Facts {
     }
     case 'briefing': {
       const { dispute, ...briefing } = parseBriefing(text, 'stored');
-      return { ...briefing, dispute: dispute && list(dispute) };
+      return { ...briefing, task: cited(briefing.task), dispute: dispute && list(dispute) };
     }
     case 'review': {
       const review = parseReview(text, format.verdicts, 'stored');
@@ -50,7 +52,7 @@ export function artifactFacts(name: string, text: string): Facts {
       return {
         verdict,
         body,
-        task,
+        task: cited(task),
         findings: table(rows),
         spellings: table(review.findings.flatMap(otherSpellings)),
         proofs: proofRows(review.findings),

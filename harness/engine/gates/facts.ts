@@ -109,7 +109,7 @@ function verificationFacts({ run, frame }: Turn): Facts {
 
 function documentFacts({ run, frame }: Turn): Facts {
   const fieldsOf = (name: string, { hash, author }: { hash: string; author: string }) => ({
-    ...artifactFacts(name, run.blobs.get(hash)),
+    ...artifactFacts(name, run.blobs.get(hash), frame.scope.item?.id),
     author,
   });
   const own = frame.attempt?.product?.artifact;

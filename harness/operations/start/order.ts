@@ -62,7 +62,7 @@ export async function readOrder(order: Order, setting: Setting): Promise<Given> 
     Object.assign(given, { taskFile, onlyTask });
     given.inputs.tasks = text;
     goal ||= mask(title);
-  } else if (takes('tasks') && goal) given.inputs.tasks = (await import('../../artifacts/tasks.ts')).goalAsTasks(goal);
+  } else if (takes('tasks') && goal) given.inputs.tasks = await asOneTask(goal);
 
   const usesGoal = stepsWithin(flow).some(({ reads, kind }) => reads.includes('goal') || kind === 'persona');
   if (!goal && usesGoal) throw new UsageError('Say what to build: dark-factory run "GOAL", or give --file or --tasks.');
@@ -83,4 +83,9 @@ async function readGoalFile(name: string, { cwd, flow }: Setting): Promise<strin
   throw new UsageError(
     `${name} asks for the workflow "${data.workflow}". Give that with --workflow, or remove the line.`,
   );
+}
+
+async function asOneTask(goal: string): Promise<string> {
+  const { goalAsTasks } = await import('../../artifacts/tasks.ts');
+  return orUsageError('The goal', () => goalAsTasks(goal));
 }

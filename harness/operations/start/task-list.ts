@@ -4,6 +4,7 @@ import { taskListProblems } from '../../artifacts/task-graph.ts';
 import { parseTasks, type Task } from '../../artifacts/tasks.ts';
 import { UsageError } from '../../system/errors.ts';
 import { tryGit } from '../../system/git.ts';
+import { projectIn } from '../../system/repository.ts';
 import { suggest } from '../../workflow/nearest.ts';
 import { spelled } from '../../workflow/spelling.ts';
 import { orUsageError, readDocument } from '../documents.ts';
@@ -18,7 +19,8 @@ export async function readTaskList(cwd: string, name: string) {
 }
 
 export async function readTaskOrder(order: Order, { cwd, line, repository, base }: Setting) {
-  const name = order.tasks ?? [line.folder, repository.root].map((folder) => join(folder, 'TASKS.md')).find(existsSync);
+  const name =
+    order.tasks ?? [line.folder, projectIn(repository)].map((folder) => join(folder, 'TASKS.md')).find(existsSync);
   if (!name)
     throw new UsageError('--task picks from a list, and there is no TASKS.md. Name the list with --tasks FILE.');
   const { path, text, tasks } = await readTaskList(cwd, name);
