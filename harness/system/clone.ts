@@ -31,11 +31,17 @@ const WRITTEN = [
 ];
 
 /** Changes whenever git, or anything else, writes to the clone's git directory. */
-export const cloneStamp = (folder: string): string =>
-  WRITTEN.map((name) => {
-    const stats = lstatSync(join(folder, '.git', name), { throwIfNoEntry: false });
-    return `${stats?.ino}:${stats?.size}:${stats?.ctimeMs}`;
-  }).join();
+export function cloneStamp(folder: string): string {
+  const statsOf = (name: string) => lstatSync(join(folder, '.git', name), { throwIfNoEntry: false });
+  try {
+    return WRITTEN.map(statsOf)
+      .map((stats) => `${stats?.ino}:${stats?.size}:${stats?.ctimeMs}`)
+      .join();
+  } catch {
+    // A file stands in a folder's place, as where git itself checked a submodule out.
+    return '';
+  }
+}
 
 /**
  * Gives `folder` a git directory of its own that borrows the project's objects and shares nothing else.

@@ -11,7 +11,7 @@ export interface Submodule {
   commit: string;
   /** The operator's copy, if that has the commit. */
   copy?: Repository;
-  /** The operator has a copy, but it lacks the commit. */
+  /** The operator has it checked out, but lacks the commit. */
   isBehind?: boolean;
 }
 
@@ -35,10 +35,12 @@ export async function submodulesOf(repository: Repository, commit: string): Prom
     const copies = await copiesOf(repository, path, names.get(path));
     const revisions = await Promise.all(copies.map((copy) => findRevision(copy, recorded)));
     const copy = copies[revisions.findIndex(Boolean)];
-    found.push({ path, commit: recorded, copy, isBehind: !copy && copies.length > 0 });
+    found.push({ path, commit: recorded, copy, isBehind: !copy && isCheckedOut(join(repository.root, path)) });
   }
   return found;
 }
+
+const isCheckedOut = (folder: string) => existsSync(join(folder, '.git'));
 
 async function namesByPath({ root }: Repository, commit: string): Promise<Map<string, string>> {
   const list = [
@@ -58,7 +60,7 @@ async function copiesOf({ root, gitDir }: Repository, path: string, name = path)
   const modules = join(gitDir, 'modules');
   const [checkedOut, stored] = [join(root, path), join(modules, name)];
   const folders = [
-    ...(existsSync(join(checkedOut, '.git')) ? [checkedOut] : []),
+    ...(isCheckedOut(checkedOut) ? [checkedOut] : []),
     ...(isWithin(stored, modules) && existsSync(join(stored, 'HEAD')) ? [stored] : []),
   ];
   const opened = await Promise.all(folders.map((folder) => openObjects(folder).catch(() => [])));

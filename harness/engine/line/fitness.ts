@@ -35,8 +35,8 @@ export async function emptySubmodules(repository: Repository, commit: string, ab
   const empty: string[] = [];
   for (const { path, commit: recorded, copy, isBehind } of await submodulesOf(repository, commit)) {
     if (isBehind) {
-      const fix = `Fetch it: git -C ${shellWord(join(repository.root, path))} fetch`;
-      throw new UsageError(`Your copy of the submodule ${above}${path} lacks its recorded commit, ${recorded}. ${fix}`);
+      const fix = `Fetch it: git -C ${shellWord(join(repository.root, path))} fetch origin ${recorded}`;
+      throw new UsageError(`Your copy of the submodule ${above}${path} lacks its recorded commit. ${fix}`);
     }
     if (copy) await requireLargeFiles(copy, recorded);
     empty.push(...(copy ? await emptySubmodules(copy, recorded, `${above}${path}/`) : [above + path]));
