@@ -1,4 +1,4 @@
-import { lstatSync, rmSync, type Stats } from 'node:fs';
+import { lstatSync, rmSync, type Stats, statSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
 import {
   fileDrop,
@@ -91,6 +91,7 @@ export class DropFolder {
   isStirring = false;
   #entries = new Map<string, Entry>();
   #listedAt = 0;
+  #changed = { at: 0, seenAt: 0 };
   #writers = { at: 0, names: new Set<string>() };
   /** Since when each reason has had no drop, or the folder itself has been missing. */
   #gone = new Map<string, number>();
@@ -103,6 +104,17 @@ export class DropFolder {
   /** The paths of the drops, in the order in which they came. */
   list(): string[] {
     const now = Date.now();
+    const changedAt = statSync(this.folder, { throwIfNoEntry: false })?.ctimeMs ?? Number.NaN;
+    if (changedAt !== this.#changed.at) this.#changed = { at: changedAt, seenAt: now };
+    // A coarse clock can hide a change that comes soon after another.
+    if (this.#listedAt - this.#changed.seenAt <= QUIET_MS || this.#gone.size > 0) this.#takeIn();
+    this.#listedAt = now;
+    this.settlesAt = Number.POSITIVE_INFINITY;
+    this.isStirring = false;
+    return [...this.#entries.values()].map(({ path }) => path);
+  }
+
+  #takeIn(): void {
     const names = listFolder(this.folder);
     const drops = names.filter(isDrop);
     const added = drops.filter((name) => !this.#entries.has(name)).map((name) => this.#entryFor(name));
@@ -112,12 +124,7 @@ export class DropFolder {
       const all = [...this.#entries.values(), ...added].sort(inOrder);
       this.#entries = new Map(all.map((entry) => [basename(entry.path), entry]));
     }
-    const paths = [...this.#entries.values()].map(({ path }) => path);
-    this.#mend(names, paths);
-    this.#listedAt = now;
-    this.settlesAt = Number.POSITIVE_INFINITY;
-    this.isStirring = false;
-    return paths;
+    this.#mend(names);
   }
 
   /** The document at a listed `path`, or just when it came if it is unfinished. What is no document is refused. */
@@ -225,9 +232,9 @@ export class DropFolder {
   }
 
   /** Makes the folder again, and clears away reasons whose drops have gone, but never under the hands of `rm` or an editor. */
-  #mend(names: string[], paths: string[]): void {
+  #mend(names: string[]): void {
     const reasons = names.filter(isReasonForDocument).map((name) => join(this.folder, name));
-    const wanted = new Set(reasons.length > 0 ? paths.map(reasonFile) : []);
+    const wanted = new Set(reasons.length > 0 ? [...this.#entries.values()].map(({ path }) => reasonFile(path)) : []);
     const amiss = [
       ...reasons.filter((path) => !wanted.has(path)),
       ...(names.includes('.gitignore') ? [] : [this.folder]),

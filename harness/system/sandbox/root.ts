@@ -4,7 +4,9 @@ import { realPath } from './paths.ts';
 
 export const IS_ROOT = process.getuid?.() === 0;
 
-const passable = new Set(['/']);
+/** Each run brings folders of its own, and `watch` sees thousands of runs. */
+const MOST_KNOWN = 200;
+const passable = new Set<string>();
 
 /**
  * The real path, if the sandbox can get there. Inside it, root cannot enter another user's private folder, such as the one
@@ -16,7 +18,8 @@ export function withinReach(path: string): string | undefined {
 }
 
 function isPassable(folder: string): boolean {
-  if (passable.has(folder)) return true;
+  if (folder === '/' || passable.has(folder)) return true;
+  if (passable.size >= MOST_KNOWN) passable.clear();
   const { uid = 0, gid = 0, mode = 0 } = statSync(folder, { throwIfNoEntry: false }) ?? {};
   const mayEnter = uid === 0 || mode & (process.getgroups?.().includes(gid) ? 0o010 : 0o001);
   if (mayEnter && isPassable(dirname(folder))) passable.add(folder);
