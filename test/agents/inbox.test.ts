@@ -128,3 +128,17 @@ test.runIf(process.platform === 'linux')('an answer that is still open for writi
   closeSync(file);
   expect((await project.json('resume')).state).toBe('done');
 });
+
+test('an answer that was recorded just before a crash is filed, and not refused', async () => {
+  const { project, run, answer, request } = await atTheAuditor();
+  const asked = project.read(run.waiting[0].path);
+  const text = reviewText('REJECTED', [HIGH], { request });
+  answer('a.md', text);
+  await project.df('resume');
+  // The files as that crash would have left them.
+  rmSync(`${project.repo}/.factory/auditor-feedback/read`, { recursive: true });
+  project.write(run.waiting[0].path, asked);
+  answer('a.md', text);
+  expect((await project.json('resume')).stderr).not.toContain('refused');
+  expect(documentsIn(project, 'auditor-feedback/read')).toEqual([`${request}-a.md`]);
+});

@@ -127,6 +127,8 @@ describe('runs', () => {
     const watching = await project.watch();
     await gate.isHeld();
 
+    for (const folder of ['auditor-inbox', 'auditor-feedback']) fs.rmSync(project.at(folder), { recursive: true });
+    await eventually(() => project.exists(project.at(`auditor-inbox/${request}.md`)));
     project.drop('auditor-feedback/stray.md', reviewText('APPROVED', [], { request: 'r2-t1-auditor-000000' }));
     project.drop('auditor-feedback/answer.md', reviewText('FINE', [], { request }));
     expect(await project.reason('auditor-feedback/stray.md')).toContain('not an open request');

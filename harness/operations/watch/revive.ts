@@ -4,7 +4,7 @@ import type { Run } from '../../engine/run.ts';
 import { ExpectedError, isDiskFull } from '../../system/errors.ts';
 import { readJson, writeWhole } from '../../system/files.ts';
 import { isDeliveryMissed, refuseDelivery, standingAtRest } from '../auto-delivery.ts';
-import { carryOn, unpark } from '../carry-on.ts';
+import { carryOn, requireSandboxFor, unpark } from '../carry-on.ts';
 import { expectStops } from '../notify.ts';
 import type { Surface } from '../operation.ts';
 import { type Standing, standingOf } from '../standing.ts';
@@ -14,6 +14,7 @@ const PROGRESS = new Set(['step.worked', 'step.passed', 'step.refused']);
 
 /** Carries on a run that was cut off, unless carrying it on is what keeps killing this process. */
 async function revive(run: Run, surface: Surface): Promise<Standing> {
+  await requireSandboxFor(run);
   const path = join(run.folder, 'revivals.json');
   const progress = run.ledger.entries.findLast(({ type }) => PROGRESS.has(type))?.seq ?? 0;
   const last = readJson<{ progress: number; tries: number }>(path);
