@@ -31,6 +31,9 @@ export const startedRuns = (line: Line): string[] =>
     .map((number) => runFolder(line, number))
     .filter(hasStarted);
 
+/** The first is tried first, so that a line of thousands is not listed just for this. */
+export const hasRuns = (line: Line): boolean => hasStarted(runFolder(line, 1)) || latestRun(line) !== undefined;
+
 export function latestRun(line: Line): string | undefined {
   const number = runNumbers(line).find((one) => hasStarted(runFolder(line, one)));
   return number === undefined ? undefined : runFolder(line, number);

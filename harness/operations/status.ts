@@ -1,6 +1,6 @@
 import { findLine } from '../engine/line/folders.ts';
 import { tellOfMove } from '../engine/line/other-lines.ts';
-import { latestRun, readRun, startedRuns } from '../engine/runs.ts';
+import { hasRuns, readRun, startedRuns } from '../engine/runs.ts';
 import { messageOf } from '../system/errors.ts';
 import { flag, ofRun, operation } from './operation.ts';
 import { standingOf } from './standing.ts';
@@ -16,7 +16,7 @@ export default operation({ ...ofRun, all: flag }, (input, surface) => {
       return [];
     }
   };
-  if (!input.all && (input.run || latestRun(line))) return standingOf(targetRun(input, surface));
+  if (!input.all && (input.run || hasRuns(line))) return standingOf(targetRun(input, surface));
   tellOfMove(line, surface);
   if (input.all) return { runs: startedRuns(line).flatMap(readable) };
   return { run: null, state: null, step: null, branch: null, reason: null, tasks: [] };

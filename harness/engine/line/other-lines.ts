@@ -5,7 +5,7 @@ import { isFolder, pathsIn } from '../../system/disk-use.ts';
 import { listFolder } from '../../system/files.ts';
 import { plural } from '../../system/text.ts';
 import type { RunStarted } from '../../workflow/events.ts';
-import { latestRun, numberOf, runFolder, startedRuns } from '../runs.ts';
+import { hasRuns, latestRun, numberOf, runFolder, startedRuns } from '../runs.ts';
 import { viewsFolder } from '../view-paths.ts';
 import type { Line } from './folders.ts';
 
@@ -45,7 +45,7 @@ export const strandedLines = (own: Line): OtherLine[] =>
 
 /** Runs are stored under their line's path. A line with none, whose folder has views of some, was moved or copied. */
 export function tellOfMove(own: Line, { notice }: { notice(text: string): void }): void {
-  if (latestRun(own)) return;
+  if (hasRuns(own)) return;
   const [id] = listFolder(viewsFolder(own))
     .filter(numberOf)
     .sort((a, b) => numberOf(b) - numberOf(a));

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { isInBase } from '../../engine/checkouts/release.ts';
 import { workspaceHome } from '../../engine/checkouts/workspace.ts';
 import { lockFolder, type RunRecord, readRun, startedRuns } from '../../engine/runs.ts';
 import { workspaceName } from '../../engine/view-paths.ts';
@@ -11,7 +10,7 @@ import { releaseCommit } from '../../system/repository.ts';
 import { plural } from '../../system/text.ts';
 import { isOver, type RunState } from '../../workflow/state.ts';
 import { standingOf } from '../standing.ts';
-import { Refs } from './refs.ts';
+import { Refs, tellOfBranches } from './refs.ts';
 import type { Sweep } from './sweep.ts';
 import { cleanWorkspaces } from './workspaces.ts';
 
@@ -25,11 +24,13 @@ const scratchOf = (folder: string) => pathsIn(folder).filter((path) => SCRATCH.t
 export async function cleanRuns(sweep: Sweep): Promise<void> {
   const refs = new Refs();
   const keptLogs: string[] = [];
+  const withBranch: RunState['start'][] = [];
   for (const folder of startedRuns(sweep.line).reverse()) {
     sweep.signal.throwIfAborted();
     try {
       const record = readRun(sweep.line, folder);
-      if (await cleanRun(sweep, record, await refs.keptFor(record.state))) keptLogs.push(join(folder, 'logs'));
+      if (await refs.hasBranch(record.state)) withBranch.push(record.state.start);
+      if (await cleanRun(sweep, record, refs)) keptLogs.push(join(folder, 'logs'));
     } catch (error) {
       const number = basename(folder);
       const paths = pathsIn(sweep.line.workspaces).filter((path) => basename(path).startsWith(`${number}-`));
@@ -41,14 +42,15 @@ export async function cleanRuns(sweep: Sweep): Promise<void> {
     const why = 'unfinished, failed or not delivered';
     sweep.keep({ kind: 'logs', what, why, paths: keptLogs, see: { command: 'status --all' } });
   }
-  refs.tellOfBranches(sweep);
+  tellOfBranches(sweep, withBranch);
 }
 
 /** Returns whether it keeps logs. */
-async function cleanRun(sweep: Sweep, record: RunRecord, kept: string[]): Promise<boolean> {
+async function cleanRun(sweep: Sweep, record: RunRecord, refs: Refs): Promise<boolean> {
   const { state, folder } = record;
+  const kept = await refs.keptFor(state);
   const logs = logsOf(folder).filter((path) => !sweep.isFreed(path));
-  const isSpent = logs.length > 0 && (await hasServed(state));
+  const isSpent = logs.length > 0 && state.root.end?.status === 'done' && (await refs.isMerged(state));
   if (isOver(state) && !record.owner) sweep.free('ledgers', scratchOf(folder));
   const workspaces = workspaceHome(record, '');
   const hasCleaned =
@@ -65,10 +67,6 @@ async function cleanRun(sweep: Sweep, record: RunRecord, kept: string[]): Promis
   }
   return logs.length > 0 && !(hasCleaned && isSpent);
 }
-
-/** Whether it is done, and the base has all that it landed. */
-const hasServed = async (state: RunState) =>
-  state.root.end?.status === 'done' && (state.delivered !== undefined || (await isInBase(state, state.trunk.commit)));
 
 async function whileLocked(sweep: Sweep, { folder, owner }: RunRecord, work: () => Promise<void>): Promise<boolean> {
   const release = owner === undefined && (await tryLock(lockFolder(folder), () => undefined));
