@@ -4,6 +4,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { parseObject } from '../home/real-home.ts';
 import { follow } from '../process/follow.ts';
 import type { Preset, Reading } from './preset.ts';
+import { soundReading } from './sound-reading.ts';
 
 const MOST_JOURNALS = 64;
 const MOST_FOLDERS = 256;
@@ -22,7 +23,7 @@ export function readingsOf(preset: Preset, log: string, home: string): () => Gen
     for (const [name, lines] of journals) {
       for (const line of lines()) {
         const entry = parseObject<never>(line);
-        if (entry) yield journal.read(entry, name);
+        if (entry) yield soundReading(() => journal.read(entry, name));
       }
     }
   }
@@ -31,7 +32,7 @@ export function readingsOf(preset: Preset, log: string, home: string): () => Gen
     yield* journalled();
     for (const line of output()) {
       const event = parseObject<never>(line);
-      yield event ? preset.read(event) : preset.readText?.(stripVTControlCharacters(line));
+      yield event ? soundReading(() => preset.read(event)) : preset.readText?.(stripVTControlCharacters(line));
     }
   };
 }
