@@ -6,6 +6,8 @@ export const MOST = {
   taskListLines: 20_000,
   linesToATask: 2000,
   taskLineLength: 10_000,
+  /** A command is one argument of a shell, and Linux takes 128 KiB. */
+  checkLength: 30_000,
   levels: 32,
   findings: 200,
   frontMatterLines: 5000,

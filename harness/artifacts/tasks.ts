@@ -31,6 +31,10 @@ export function parseTasks(text: string, origin: Origin = 'handed-in'): Task[] {
     const source = bodyLines.slice(line - 1, item.position?.end.line).join('\n');
     return { heading, done: item.checked === true, flags, ...readKeys(item, markdown), line, source };
   });
+  if (origin === 'handed-in') {
+    for (const { check, line } of items)
+      requireWithin(MOST.checkLength, check.join('').length, 'characters of checks', 'Put them in a script.', line);
+  }
   return nameTasks(items);
 }
 

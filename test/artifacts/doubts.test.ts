@@ -81,6 +81,7 @@ describe.each([
 test.each([
   [parseTasks, `- [ ] A${'\n  b'.repeat(2001)}`, /2001 lines with no new task/],
   [parseTasks, '\n'.repeat(20_000), /20001 lines, and the limit is 20000/],
+  [parseTasks, `- [ ] A${`\n  - check: ${'a'.repeat(9000)}`.repeat(4)}`, /36000 characters of checks/],
   [goalAsTasks, 'a\n'.repeat(20_001), /20001 lines, and the limit is 20000/],
   [review, `---\na: ${'['.repeat(40)}${']'.repeat(40)}\n---`, /nested more than 32 levels/],
   [review, `---\na: ${'['.repeat(20_000)}${']'.repeat(20_000)}\n---`, /nested more than 32 levels/],

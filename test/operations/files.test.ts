@@ -196,3 +196,15 @@ test.each([
 ])('a workflow is refused: %s (%#)', (message, files) => {
   expect(lintWorkflow({ ...FILES, ...files }, 'w').problems[0].message).toMatch(message);
 });
+
+test('a dropped answer is read from a fence, and one with two verdicts is sent back with the cause', async () => {
+  const project = makeProject({ agents: { crucible: { use: 'inbox' } } });
+  const [{ path, answerIn }] = (await project.json('run', 'Aim')).waiting;
+  const request = project.read(path).match(/^request: (.*)/m)[1];
+  const answer = (body) => fromChat(`---\nRequest: ${request}\nVERDICT: cleared\n---\n${body}\n`);
+  const dropped = project.write(join(answerIn, 'Réponse.MD'), answer('## Final verdict\n\n**Vetoed**'));
+  expect(await project.json('resume')).toMatchObject({ state: 'waiting' });
+  expect(project.read(`${dropped}.rejected.txt`)).toContain('a second verdict, VETOED');
+  project.write(dropped, answer('Fine.'));
+  expect(await project.json('resume')).toMatchObject({ state: 'done' });
+});

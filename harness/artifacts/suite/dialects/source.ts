@@ -61,6 +61,6 @@ export const mayCheck = (code: string) => CHECKS.test(code);
 export function onlyCalls(body: string, trivial: RegExp): string[] | undefined {
   const rest = body.replace(trivial, '');
   if (mayCheck(rest) || /[)\]>]\(|\b(await|yield|return|with|new)\b|\?|!\s*[[{]/.test(rest)) return undefined;
-  const calls = [...rest.matchAll(/([\w$]+)!?\s*\(/g)].map(([, name = '']) => name);
+  const calls = [...rest.matchAll(/(?<![\w$])([\w$]+)!?\s*\(/g)].map(([, name = '']) => name);
   return calls.filter((name) => !/^(if|for|while|switch|log|print|println|Log|Logf)$/.test(name));
 }

@@ -1,3 +1,5 @@
+import { past } from '../dialects/source.ts';
+
 export interface Command {
   /** Without quotes. What `$(…)` prints is a bare `$`. */
   words: string[];
@@ -47,7 +49,7 @@ export function commandsIn(script: string): Command[] {
       } else if (token === '\\\n') continue;
       else if (quote) word += token;
       else if (token === '"' || token === "'") [quote, word] = [token, word ?? ''];
-      else if (token === '#' && word === undefined) tokens.lastIndex = `${text}\n`.indexOf('\n', tokens.lastIndex);
+      else if (token === '#' && word === undefined) tokens.lastIndex = past(text, tokens.lastIndex, /[^\n]*/y);
       else if (token === '|') endCommand(!PASSES_ON.test(text.slice(tokens.lastIndex, tokens.lastIndex + 40)));
       else if (/^(&&?|\|\||[;\n()])$/.test(token)) endCommand(false);
       else if (/^\s$|>&/.test(token)) endWord();

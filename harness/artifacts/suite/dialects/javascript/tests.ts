@@ -13,7 +13,9 @@ const TYPE_ARGUMENTS = /<[^()]{0,400}>(?=[("])/y;
 const FUNCTION_START = /(?:async\b\s*)?(?:function\b[\s*]*[\w$]*\s*)?/y;
 // Whatever a test loads first must be loaded before its assertions are tried.
 const LOADING = /(?:\s*(?:(?:const|let|var)\b[^=;()]*=\s*)?(?:require|await import)\("+\)[\w.]*(?:;|(?=\r?\n\s*\w)))*/y;
-const ASSERTION = /(?<=(?:^|[;{}]|[\w)\]"]\s*\n)\s*)(?:assert(?:\.\w+)*|expect|(?:deep)?(?:[sS]trict)?[eE]qual|ok)\(/g;
+// The lookahead spares a look behind from every place in a run of spaces.
+const ASSERTION =
+  /(?=[a-zES])(?<=(?:^|[;{}]|[\w)\]"][^\S\n]*\n)\s*)(?:assert(?:\.\w+)*|expect|(?:deep)?(?:[sS]trict)?[eE]qual|ok)\(/g;
 const TYPE_CHECK = /\b(type|interface|satisfies|as)\b|\b(const|let)\s+\w+\s*:/;
 const TRIVIAL = new RegExp(
   String.raw`\b(?:t\.)?(?:assert(?:\.\w+)*|expect|t\.(?:pass|ok|is|true|equal|end))\(${CONSTANTS}\)(?:(?:\.\w+)+\(${CONSTANTS}\))?`,

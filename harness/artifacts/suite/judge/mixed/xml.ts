@@ -1,6 +1,6 @@
 import type { Owner, Part, Parts } from './parts.ts';
 
-const TAG = /<!--[\s\S]*?-->|<!\[CDATA\[[\s\S]*?\]\]>|<(\/?)([\w.:-]+)(?:"[^"]*"|'[^']*'|[^<>"'])*>/g;
+const TAG = /<!--[\s\S]*?-->|<!\[CDATA\[[\s\S]*?\]\]>|<(\/?)([\w.:-]+)(?![\w.:-])(?:"[^"]*"|'[^']*'|[^<>"'])*>/g;
 
 /** The children of the outermost element. A `<plugin>` goes by its artifactId. Undefined if the tags do not pair. */
 export function xmlParts(text: string, owner: Owner, above: string[] = []): Parts | undefined {
