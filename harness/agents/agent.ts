@@ -32,6 +32,9 @@ export function callAgent(agent: Called, given: AgentCall): Promise<AgentResult>
   });
 }
 
+/** A model server's tools reach no higher than the folder that it starts in. */
+export const needsWholeCheckout = ({ use }: Called): boolean => use === 'openai-compatible';
+
 async function drive(agent: Called, call: AgentCall): Promise<AgentResult> {
   switch (agent.use) {
     case 'command':

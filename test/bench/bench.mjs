@@ -8,6 +8,8 @@ import { environmentIn, makeHome, median } from './fixture.mjs';
 import { benchLenses } from './lenses.mjs';
 import { benchRecovery } from './recovery.mjs';
 import { benchReuse } from './reuse.mjs';
+import { benchScale } from './scale.mjs';
+import { benchWatch } from './watch.mjs';
 
 function time(args, { cwd, env, exit = 0 }) {
   const start = performance.now();
@@ -48,6 +50,9 @@ for (const { name, target, rounds = 15, prepare } of CASES) {
 
 if (isWanted('confinement')) benchConfinement();
 if (isWanted('recovery')) await benchRecovery();
+await benchScale(isWanted);
+if (isWanted('watch latency')) await benchWatch({ runs: 0 });
+if (isWanted('watch memory')) await benchWatch({ latency: false });
 if (isWanted('reuse')) await benchReuse();
 if (isWanted('lenses')) {
   const { skipped, ok, rows } = await benchLenses();

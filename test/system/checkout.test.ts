@@ -225,7 +225,12 @@ describe('the clone', () => {
     const { checkout, commit, inside, changes } = await setUp({ more });
     inside('git submodule -q update --init; echo two >vendor/a.txt; touch vendor/new vendor/new.log');
     expect([await changes(), checkout.notes.unsaved]).toEqual([[], ['vendor/a.txt', 'vendor/new']]);
-    for (const use of ['true', 'rm -rf vendor', 'rm -rf vendor; ln -s src vendor', 'rm -rf vendor/.git; touch vendor/.git']) {
+    for (const use of [
+      'true',
+      'rm -rf vendor',
+      'rm -rf vendor; ln -s src vendor',
+      'rm -rf vendor/.git; touch vendor/.git',
+    ]) {
       inside(use);
       await checkout.reset(commit);
       expect(inside('git status --porcelain --ignored; cat vendor/a.txt; ls src'), use).toBe('one\nlib.js');

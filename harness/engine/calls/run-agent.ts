@@ -1,6 +1,6 @@
 import { chmodSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Agent, callAgent, type InboxAgent } from '../../agents/agent.ts';
+import { type Agent, callAgent, type InboxAgent, needsWholeCheckout } from '../../agents/agent.ts';
 import type { AgentCall, AgentResult, Trouble } from '../../agents/call.ts';
 import type { Checkout } from '../../system/checkout.ts';
 import { allowedEnvironment } from '../../system/environment.ts';
@@ -104,8 +104,7 @@ function layOutCall(turn: Turn, agent: Called, checkout: Checkout, given: Assign
     edits: step.edits.length > 0,
     inputs,
     out,
-    // A model server's tools reach no higher than its workspace.
-    workspace: agent.use === 'openai-compatible' ? checkout.folder : projectIn(run.repository, checkout.folder),
+    workspace: needsWholeCheckout(agent) ? checkout.folder : projectIn(run.repository, checkout.folder),
     // A path that no earlier process has been told.
     scratch: realpathSync(mkdtempSync(`${layOut(join(checkout.home, 'agent'), {})}/`)),
     shared: run.line.agents,
