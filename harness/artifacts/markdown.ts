@@ -1,5 +1,5 @@
 import type { ListItem, Nodes, Root } from 'mdast';
-import { fromMarkdown } from 'mdast-util-from-markdown';
+import { fromMarkdown, type Handle } from 'mdast-util-from-markdown';
 import { gfmFromMarkdown } from 'mdast-util-gfm';
 import { gfm } from 'micromark-extension-gfm';
 
@@ -29,6 +29,16 @@ const BLOCKS_ONLY = {
 
 const BLOCK_NODES = gfmFromMarkdown().map(({ transforms, ...handlers }) => handlers);
 
+/** The library's own handler takes "[x]" at the margin, after an empty bullet, to be inside a list item. */
+const setChecked = (checked: boolean): Handle =>
+  function () {
+    const parent = this.stack.at(-2);
+    if (parent?.type === 'listItem') parent.checked = checked;
+  };
+const CHECKBOXES = {
+  exit: { taskListCheckValueChecked: setChecked(true), taskListCheckValueUnchecked: setChecked(false) },
+};
+
 /** Parses in pieces cut between top-level tasks, since the parser's time grows with the square of a list's length. */
 export function parseMarkdown(source: string): Root {
   const root: Root = { type: 'root', children: [] };
@@ -40,7 +50,10 @@ export function parseMarkdown(source: string): Root {
     cut.lastIndex = offset + length;
     const end = cut.exec(source)?.index ?? source.length;
     const piece = source.slice(offset, end);
-    const { children } = fromMarkdown(piece, { extensions: [gfm(), BLOCKS_ONLY], mdastExtensions: [BLOCK_NODES] });
+    const { children } = fromMarkdown(piece, {
+      extensions: [gfm(), BLOCKS_ONLY],
+      mdastExtensions: [BLOCK_NODES, CHECKBOXES],
+    });
     // The cut may have fallen inside a fence or a comment.
     if (end < source.length && children.at(-1)?.type !== 'list') {
       length = piece.length * 2;

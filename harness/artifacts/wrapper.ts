@@ -9,7 +9,8 @@ export const isFence = (line: string) => /^(?:```|~~~)/.test(line);
 
 /** A line of a model's own, such as "Here is the plan:". It is no part of a list, and no "key: value". */
 const isRemark = (line: string): boolean =>
-  !STRUCTURE.test(line) && (!/^\s*[\w-]+:/.test(line) || /:(?:\s+\S+){2}.*[.!?:]$/.test(line.trimEnd().slice(0, 1000)));
+  !STRUCTURE.test(line) &&
+  (!/^\s*[\w-]+:/.test(line) || /^[A-Z][a-z]+: \S+ .*\S[.!?:]$/.test(line.trimEnd().slice(0, 1000)));
 
 /** For a file in which any sentence may matter. */
 export const NO_REMARKS = () => false;
@@ -34,7 +35,9 @@ export function unwrapped(lines: string[], mayDrop: (line: string) => boolean = 
   // What follows it is then the body, unless this fence opens a code block that the body starts with.
   const opensBlock =
     fences.length > 2 && !isBlank(lines[next + 1] ?? '') && isClosing(close) && isFence(lines[close - 1] ?? '');
-  if (fencesOnlyFrontMatter && isClosing(next) && !opensBlock)
+  // A second answer in a fence of its own must not pass for an example.
+  const hasSecond = fences.slice(2).some((index) => isFrontMatterRule(lines[index + 1] ?? ''));
+  if (fencesOnlyFrontMatter && isClosing(next) && !opensBlock && !hasSecond)
     return lines.map((line, index) => (index <= open || index === next ? '' : line));
 
   // A file may merely begin with one fenced example and end with another.

@@ -58,6 +58,11 @@ test.each(['Previous verdict: VETOED', 'Verdict: issues are minor', '> Verdict: 
 // A run that stored one of these must still open, so only what is handed in is refused.
 describe.each([
   [review, `My verdict is VETOED:\n\`\`\`\n${cleared('Why.')}\`\`\``, /Line 1: a second verdict, VETOED/],
+  [
+    review,
+    '```\n---\nverdict: CLEARED\n---\n```\nOr:\n```\n---\nverdict: VETOED\n---\n```',
+    /Line 9: a second verdict/,
+  ],
   [review, `${finding('claim: a')}- severity: blocker`, /Line 7: a finding stands below/],
   [review, finding(`claim: a${'\n  - { severity: low, claim: b }'.repeat(200)}`), /201 findings, and the limit is 200/],
   [review, finding(`claim: ${'a'.repeat(300_000)}`), /characters of front matter, and the limit is 262144/],

@@ -111,6 +111,7 @@ describe('parseTasks', () => {
     ['- [ ] A\n  - check: `npm test` passes', /command alone/],
     ['- [ ] T1', /no title/],
     ['- [ ] A\n- [] B', /Line 2: .*looks like a task/],
+    ['- [ ] A\n\n-\n[x] B', /Line 4: .*looks like a task/],
     ['- [ ] A\n-[ ] B', /Line 2: .*looks like a task/],
     ['- [ ] A\n- check: x', /Line 2: "check:" is not a bullet directly under/],
     ['1. [ ] A\n  - check: x', /Line 2: "check:" is not/],

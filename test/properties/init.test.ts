@@ -33,7 +33,13 @@ const PROJECTS = [
 function detected([detect, name], text) {
   const paths = [name, 'tests/test_a.py', 'a.test.js', 'a_test.go'];
   const matching = (pattern) => paths.filter((path) => pattern.test(path));
-  return detect({ paths, matching, has: (path) => paths.includes(path), read: (path) => (path === name ? text : '') });
+  return detect({
+    above: () => [],
+    paths,
+    matching,
+    has: (path) => paths.includes(path),
+    read: (path) => (path === name ? text : ''),
+  });
 }
 
 holds(
