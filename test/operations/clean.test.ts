@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { briefing, CLI, eventually, makeProject, plan, review } from '../support/project.ts';
+import { githubToken } from '../support/secrets.ts';
 
 const SETUP = 'mkdir -p deps; head -c 300000 /dev/urandom >deps/big';
 const withDeps = (agents) =>
@@ -69,7 +70,7 @@ test('unmerged work sheds its dependencies and stays, until it is discarded', as
 });
 
 test('edits that a crash kept from any snapshot outlast an abort and a clean', async () => {
-  const project = withDeps({ forge: `echo half >half.txt; ${HOLD}` });
+  const project = withDeps({ forge: `echo half >half.txt; echo ${githubToken()}; ${HOLD}` });
   const { child } = await held(project, 'run', 'Goal');
   child.kill('SIGKILL');
   await child;
@@ -77,6 +78,10 @@ test('edits that a crash kept from any snapshot outlast an abort and a clean', a
   expect(refused).toMatchObject({ exitCode: 1, error: expect.stringContaining('dark-factory abort 1') });
   expect((await project.json('clean')).kept[0].why).toBe('the run is interrupted');
   const run = await project.json('abort');
+  const log = filesUnder(project.state('runs/1/logs')).find((name) => name.includes('forge-agent'));
+  expect(project.read(project.state('runs/1/logs', log))).toMatch(/^REDACTED_+\n/);
+  // As a power cut can leave them.
+  project.write(join(codeOf(project, run), '../notes.json'), '');
   const strays = ['r1-t1-auditor-abcdef', 't9-abcdef.trash'].map((name) =>
     project.write(project.state('workspaces', run.run, name, 'code', 'file'), 'left'),
   );
