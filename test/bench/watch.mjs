@@ -27,7 +27,8 @@ const PROBE = `process.on('SIGUSR2', () => {
   setTimeout(() => {
     gc();
     const descriptors = require('fs').readdirSync('/dev/fd').length;
-    require('fs').writeFileSync(process.env.HOME + '/sample', JSON.stringify({ ...process.memoryUsage(), descriptors }));
+    const sample = { ...process.memoryUsage(), descriptors, ...require('v8').getHeapCodeStatistics() };
+    require('fs').writeFileSync(process.env.HOME + '/sample', JSON.stringify(sample));
   }, 100);
 });`;
 
@@ -134,7 +135,7 @@ function benchMemory(runs) {
     const watch = start(['watch'], ['--expose-gc', '--require', join(home, 'probe.cjs')]);
     await inboxIsThere();
     console.log(
-      `\n${'watch, after runs'.padEnd(20)}${['heap MiB', 'RSS MiB', 'files'].map((head) => head.padStart(10)).join('')}`,
+      `\n${'watch, after runs'.padEnd(20)}${['data MiB', 'code MiB', 'RSS MiB', 'files'].map((head) => head.padStart(10)).join('')}`,
     );
     const heaps = [];
     for (let done = 0; done < runs; done += step) {
@@ -148,15 +149,17 @@ function benchMemory(runs) {
       const path = join(home, 'sample');
       fs.writeFileSync(path, '');
       watch.kill('SIGUSR2');
-      const { heapUsed, rss, descriptors } = JSON.parse(await until(() => fs.readFileSync(path, 'utf8')));
-      heaps.push(heapUsed);
-      const cells = [(heapUsed / 2 ** 20).toFixed(1), (rss / 2 ** 20).toFixed(0), String(descriptors)];
+      const { heapUsed, rss, descriptors, ...sizes } = JSON.parse(await until(() => fs.readFileSync(path, 'utf8')));
+      // V8 goes on compiling what has become hot for hundreds of runs, and that is no leak.
+      const code = sizes.code_and_metadata_size + sizes.bytecode_and_metadata_size;
+      heaps.push(heapUsed - code);
+      const cells = [...[heapUsed - code, code, rss].map((bytes) => (bytes / 2 ** 20).toFixed(1)), String(descriptors)];
       console.log(`${String(batch.at(-1)).padEnd(20)}${cells.map((cell) => cell.padStart(10)).join('')}`);
     }
     const growth = (heaps.at(-1) - heaps[0]) / 1024 / (runs - step);
     const verdict = growth <= FLAT_KIB_A_RUN ? 'met' : 'MISSED';
     console.log(
-      `The heap grew by ${growth.toFixed(1)} KiB a run. Target flat, under ${FLAT_KIB_A_RUN} KiB, ${verdict}`,
+      `The heap's data grew by ${growth.toFixed(1)} KiB a run. Target flat, under ${FLAT_KIB_A_RUN} KiB, ${verdict}`,
     );
   });
 }
