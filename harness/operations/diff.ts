@@ -5,7 +5,9 @@ import { keepLineSecrets } from '../engine/secrets/of-line.ts';
 import { workspaceName } from '../engine/view-paths.ts';
 import { Blobs } from '../ledger/blobs.ts';
 import { changedFiles, patch } from '../system/diff.ts';
+import { ExpectedError } from '../system/errors.ts';
 import { mask } from '../system/mask.ts';
+import { findRevision } from '../system/repository.ts';
 import { hasLanded, type RunState, type Scope } from '../workflow/state.ts';
 import { flag, ofRun, operation, optionalText } from './operation.ts';
 import { requireTask, targetRun } from './target.ts';
@@ -21,7 +23,12 @@ export default operation({ ...ofRun, task: optionalText, stat: flag }, async (in
   const [files, exact] = await Promise.all([
     changedFiles(repository, from, to),
     patch(repository, from, to, [input.stat ? '--stat' : '--patch']),
-  ]);
+  ]).catch(async (error) => {
+    if (await findRevision(repository, to)) throw error;
+    throw new ExpectedError(
+      `The work on ${of} is no longer in the repository: it was discarded, and git has pruned it.`,
+    );
+  });
   const { config } = Bundle.fromText(new Blobs(folder).get(state.bundle), state.start.workflow);
   keepLineSecrets({ config, repository });
   const diff = mask(exact);

@@ -1,11 +1,13 @@
 import { existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { makeFolder, remove } from './files.ts';
-import { asSettings, tryGit } from './git.ts';
+import { makeFolder, readText, remove } from './files.ts';
+import { asSettings, git, tryGit } from './git.ts';
 import { findOnPath } from './path.ts';
-import type { Repository } from './repository.ts';
+import { projectIn, type Repository } from './repository.ts';
 
 const FILTER = { process: 'git-lfs filter-process', required: 'true' };
+const LONGEST_POINTER = 1024;
+const POINTER = /^(\w+) blob \d+\nversion \S+\n(?:ext-.*\n)*oid sha256:(\w{64})$/gm;
 
 export const hasLfs = (): boolean => findOnPath('git-lfs') !== undefined;
 
@@ -33,16 +35,43 @@ export function lendLfs({ gitDir }: Repository, folder: string): { config: strin
   return { config: `[filter "lfs"]\n${lines.join('')}`, objects };
 }
 
+/** Whether the operator's checkout says, at its top or the project's, that some files are large ones. */
+export const declaresLfs = (repository: Repository): boolean =>
+  [repository.root, projectIn(repository)]
+    .map((folder) => join(folder, '.gitattributes'))
+    .some((file) => existsSync(file) && /^[^#\n]*\bfilter=lfs\b/m.test(readText(file)));
+
+/** Where large files are kept, and which ones the operator wants. It costs a repository with none no process. */
+async function storeOf(repository: Repository) {
+  if (!(existsSync(join(repository.gitDir, 'lfs')) || declaresLfs(repository)) || !hasLfs()) return undefined;
+  const { stdout } = await tryGit(repository.root, ['lfs', 'env']);
+  const setting = (name: string) => new RegExp(`^${name}=(.*)`, 'm').exec(stdout)?.[1] ?? '';
+  return {
+    fileOf: (id: string) => join(setting('LocalMediaDir'), id.slice(0, 2), id.slice(2, 4), id),
+    wanted: [`--include=${setting('FetchInclude')}`, `--exclude=${setting('FetchExclude')}`],
+  };
+}
+
 /** The large files of `commit` that are not in the store, less those that the operator has chosen not to fetch. */
-export async function unfetchedFiles({ root }: Repository, commit: string): Promise<string[]> {
-  const environment = (await tryGit(root, ['lfs', 'env'])).stdout;
-  const setting = (name: string) => new RegExp(`^${name}=(.*)`, 'm').exec(environment)?.[1] ?? '';
-  const chosen = ['Include', 'Exclude'].map(
-    (kind) => `--${kind.toLowerCase()}=${setting(`Fetch${kind}`).replaceAll(', ', ',')}`,
+export async function unfetchedFiles(repository: Repository, commit: string): Promise<string[]> {
+  const store = await storeOf(repository);
+  if (!store) return [];
+  const { stdout } = await tryGit(repository.root, ['lfs', 'ls-files', '--long', ...store.wanted, commit]);
+  return [...stdout.matchAll(/^(\w+) . (.*)/gm)].flatMap(([, id = '', path = '']) =>
+    existsSync(store.fileOf(id)) ? [] : path,
   );
-  const { stdout } = await tryGit(root, ['lfs', 'ls-files', '--long', ...chosen, commit]);
-  const store = setting('LocalMediaDir');
-  return [...stdout.matchAll(/^((\w\w)(\w\w)\w+) . (.*)/gm)].flatMap(([, id = '', a = '', b = '', path = '']) =>
-    existsSync(join(store, a, b, id)) ? [] : path,
+}
+
+/** For each of `blobs` that points to a large file in the store, that file. */
+export async function largeFilesBehind(repository: Repository, blobs: string[]): Promise<Map<string, string>> {
+  const store = blobs.length > 0 && (await storeOf(repository));
+  if (!store) return new Map();
+  const ask = (mode: string, names: string[]) =>
+    git(repository.root, ['cat-file', mode], { input: names.map((name) => `${name}\n`).join('') });
+  const sizes = [...(await ask('--batch-check', blobs)).matchAll(/^(\w+) blob (\d+)$/gm)];
+  const small = sizes.flatMap(([, blob = '', size]) => (Number(size) <= LONGEST_POINTER ? blob : []));
+  const pointers = [...(await ask('--batch', small)).matchAll(POINTER)];
+  return new Map(
+    pointers.map(([, blob = '', id = '']) => [blob, store.fileOf(id)] as const).filter(([, file]) => existsSync(file)),
   );
 }

@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { BUILD, briefing, makeProject, plan, review } from '../support/project.ts';
+import { BUILD, makeProject, plan } from '../support/project.ts';
 import { cycle, further, shell } from './support.ts';
 
 const HOOKS = `mkdir ../hooks; for hook in pre-commit commit-msg post-merge post-checkout post-index-change reference-transaction; do
@@ -91,29 +91,41 @@ test("locks that a dead git left on the engine's refs are cleared, and the opera
   expect(locks.map(project.exists)).toEqual([false, false, true]);
 });
 
-for (const _ of further([1])) {
-  const asOperator = (script) => `(cd "$SCRATCH"/my*; ${script})`;
+const COLLECT = 'git -C "$SCRATCH"/my* gc -q --prune=now';
 
-  test('garbage collection at every step of two tasks takes nothing that the run needs', async () => {
-    const collect = asOperator('git gc -q --prune=now');
-    const architect = plan('- [ ] T1 One\n  - accept: a\n- [ ] T2 Two\n  - accept: b');
-    const agents = { architect, forge: `${BUILD}`, crucible: review('CLEARED') };
-    const project = makeProject({ agents, line: { sandbox: 'none' } });
-    // Collecting while the other task writes is a race that git itself does not survive, so only landings do it.
-    project.configure({
-      verify: [...project.settings.verify, { run: `if [ -e T1.txt ] && [ -e T2.txt ]; then ${collect}; fi` }],
-    });
-    const report = await project.json('run', 'Goal', '--jobs', '2');
-    expect(report, report.reason).toMatchObject({ state: 'done' });
-    expect([(await project.json('deliver')).exitCode, (await project.json('verify')).ok]).toEqual([0, true]);
-  });
-
-  test('a base that is renamed mid-run lets the run finish, and delivery says what to do', async () => {
-    const forge = `${asOperator('git branch -m trunk; git gc -q --prune=now')}; touch new\n${briefing()}`;
-    const project = makeProject({ agents: { forge }, line: { sandbox: 'none' } });
-    expect((await project.json('run', 'Goal')).state).toBe('done');
-    expect((await project.json('deliver')).error).toContain('git branch main COMMIT');
-    project.git('branch', 'main', 'trunk');
-    expect((await project.json('deliver')).exitCode).toBe(0);
-  });
-}
+for (const [name, body] of further([
+  [
+    'garbage collection during every test run takes nothing that a run needs',
+    async () => {
+      const forge = `echo "# More." >>suite.sh\n${BUILD}`;
+      const project = makeProject({ agents: { forge }, line: { sandbox: 'none' } });
+      project.configure({ verify: [...project.settings.verify, { run: COLLECT }] });
+      await cycle(project);
+    },
+  ],
+  [
+    'nor does it take the merge of two tasks that is on trial',
+    async () => {
+      const architect = plan('- [ ] T1 One\n  - accept: a\n- [ ] T2 Two\n  - accept: b');
+      const project = makeProject({ agents: { architect }, line: { sandbox: 'none' } });
+      // Pruning while the other task writes is a race that git itself does not survive.
+      const run = `if [ -e T1.txt ] && [ -e T2.txt ]; then ${COLLECT}; fi`;
+      project.configure({ verify: [...project.settings.verify, { run }] });
+      const report = await project.json('run', 'Goal', '--jobs', '2');
+      expect(report, report.reason).toMatchObject({ state: 'done' });
+      expect([(await project.json('deliver')).exitCode, (await project.json('verify')).ok]).toEqual([0, true]);
+    },
+  ],
+  [
+    'a base that is renamed mid-run lets the run finish, and delivery says what to do',
+    async () => {
+      const forge = `git -C "$SCRATCH"/my* branch -m trunk; ${COLLECT}\n${BUILD}`;
+      const project = makeProject({ agents: { forge }, line: { sandbox: 'none' } });
+      expect((await project.json('run', 'Goal')).state).toBe('done');
+      expect((await project.json('deliver')).error).toContain('git branch main COMMIT');
+      project.git('branch', 'main', 'trunk');
+      expect((await project.json('deliver')).exitCode).toBe(0);
+    },
+  ],
+]))
+  test(name, body);

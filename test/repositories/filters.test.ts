@@ -1,6 +1,7 @@
 import { createServer } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
-import { BUILD, briefing, makeProject } from '../support/project.ts';
+import { BUILD, briefing, inTurn, makeProject } from '../support/project.ts';
+import { githubToken } from '../support/secrets.ts';
 import { cycle, further, shell } from './support.ts';
 
 const LFS = `git lfs install --local; git lfs track '*.bin'; echo large >old.bin; echo other >kept.bin; commit`;
@@ -17,6 +18,14 @@ test('with Git LFS, tests see the content, and large files land as pointers with
   expect(project.git('show', 'HEAD:new.bin')).toContain('oid sha256:');
   expect([project.read('old.bin'), project.read('new.bin')]).toEqual(['large\nlarger\n', 'fresh\n']);
   expect(shell(project, 'git lfs fsck')).toContain('OK');
+});
+
+test('a secret in a large file is found', async () => {
+  const forge = inTurn(`printf 'one\\n%s' ${githubToken()} >new.bin\n${briefing()}`, briefing('blocked'));
+  const project = makeProject({ agents: { forge } });
+  shell(project, LFS);
+  await project.df('run', 'Goal');
+  expect(project.seen('forge-T1-2', 'refusal.md')).toContain('adds a secret at new.bin:2');
 });
 
 test('a large file that was never fetched is named up front, and is not fetched', async () => {

@@ -67,6 +67,14 @@ test('one that is not initialised is empty and named, and one that is out of dat
   expect(project.saw()).toEqual(['gate', 'gate v2 deep']);
 });
 
+test('init has setup fetch submodules only if the operator lacks one', async () => {
+  const project = withSubmodules();
+  const setup = async () => (await project.json('init', '--force', '--no-local-model', '--verify', 'true')).setup;
+  expect(await setup()).toBeUndefined();
+  shell(project, 'git submodule -q deinit --all; rm -rf .git/modules');
+  expect(await setup()).toBe('git submodule update --init --recursive');
+});
+
 const EDIT_AND_UNDO = inTurn(
   `echo patched >"vendor/lib é/inner/deep.txt"\n${BUILD}`,
   `git -C vendor/lib*/inner checkout -q .\n${briefing()}`,

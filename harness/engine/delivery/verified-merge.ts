@@ -5,6 +5,7 @@ import type { EntryOf, TestCounts, VerifiedMerge } from '../../workflow/events.t
 import type { Rules } from '../../workflow/receipts.ts';
 import { prepare } from '../checkouts/prepare.ts';
 import { renderEvidence } from '../evidence.ts';
+import { requireFit } from '../line/fitness.ts';
 import { attestMerge } from '../proof/attest.ts';
 import { checkNote } from '../proof/check-note.ts';
 import { readNotes } from '../proof/notes.ts';
@@ -54,6 +55,7 @@ async function mergeAndVerify(run: Run, tip: string): Promise<Delivery> {
   const message = `Merge ${branch}\n\n${mask(state.start.title)}`;
   const parents = [tip, state.trunk.commit];
   const commit = await commitTree(repository, { tree, parents, message, asOperator: true });
+  await requireFit(repository, commit, run.bundle.config);
   await keepCommit(repository, mergeName(run), commit);
   run.observer.notice(`${base.branch} has moved since the run began, so the merged code is being verified.`);
   const site = run.siteFor(state.root, run.signal);

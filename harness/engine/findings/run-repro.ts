@@ -63,6 +63,7 @@ async function runInTime(site: Site, checkout: Checkout, repro: string): Promise
     const env = { ...furnishBareHome(home), LANGUAGE: 'en', LC_MESSAGES: 'C' };
     const given = { line, log, env, writable: [home], isRepro: true };
     const { hint, ...ending } = await runProjectCommand(limited, checkout, given);
+    if (ending.stopped) return { ...ending, broken: `it ${ending.how}` };
     return { ...ending, broken: hint && 'the sandbox stood in its way' };
   } catch (error) {
     if (error !== tooLong.signal.reason) throw error;

@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { UsageError } from '../../system/errors.ts';
-import { readText } from '../../system/files.ts';
 import { tryGit } from '../../system/git.ts';
-import { hasLfs, unfetchedFiles } from '../../system/lfs.ts';
-import { projectIn, type Repository } from '../../system/repository.ts';
+import { declaresLfs, hasLfs, unfetchedFiles } from '../../system/lfs.ts';
+import type { Repository } from '../../system/repository.ts';
 import { submodulesOf } from '../../system/submodules.ts';
 import { shellWord } from '../../system/text.ts';
 import { firstFew } from '../evidence.ts';
@@ -45,14 +44,10 @@ export async function emptySubmodules(repository: Repository, commit: string, ab
 }
 
 async function requireLargeFiles(repository: Repository, commit: string): Promise<void> {
-  const { root, gitDir } = repository;
-  const isDeclared = [root, projectIn(repository)]
-    .map((folder) => join(folder, '.gitattributes'))
-    .some((file) => existsSync(file) && /^[^#\n]*\bfilter=lfs\b/m.test(readText(file)));
-  if (isDeclared && !hasLfs())
+  const { root } = repository;
+  if (declaresLfs(repository) && !hasLfs())
     throw new UsageError(`${root} uses Git LFS, and git-lfs is not on PATH. Install it, then run \`git lfs pull\`.`);
-  const missing =
-    (isDeclared || existsSync(join(gitDir, 'lfs'))) && hasLfs() ? await unfetchedFiles(repository, commit) : [];
+  const missing = await unfetchedFiles(repository, commit);
   if (missing.length === 0) return;
   const fix = `In ${root}, run \`git lfs fetch origin ${commit.slice(0, 12)}\`. To work without them, list them in git's lfs.fetchexclude.`;
   throw new UsageError(`These large files have not been fetched: ${firstFew(missing.map((id) => ({ id })))}. ${fix}`);

@@ -1,6 +1,10 @@
+import { createReadStream } from 'node:fs';
 import { git, records } from '../../system/git.ts';
+import { largeFilesBehind } from '../../system/lfs.ts';
 import { mask } from '../../system/mask.ts';
+import type { Repository } from '../../system/repository.ts';
 import { secretsIn } from '../../system/secrets/find.ts';
+import { type Located, searchFile } from '../../system/secrets/in-bytes.ts';
 import { secretsInBlobs } from '../../system/secrets/in-objects.ts';
 import type { Site } from '../line/site.ts';
 import { keepLineSecrets } from './of-line.ts';
@@ -20,7 +24,7 @@ export async function secretsAdded(site: Site, fork: string, commit: string): Pr
       after: isBlob(is) && after !== before ? [after] : [],
     }),
   );
-  const found = await secretsInBlobs(
+  const found = await secretsInContent(
     site.repository,
     changes.flatMap(({ after }) => after),
     site.signal,
@@ -47,19 +51,32 @@ export async function secretsAdded(site: Site, fork: string, commit: string): Pr
   return [...places.values()];
 }
 
+/** A large file is published with its pointer, so it is searched too. */
+async function secretsInContent(repository: Repository, blobs: string[], signal: AbortSignal) {
+  const found = await secretsInBlobs(repository, blobs, signal);
+  for (const [blob, file] of await largeFilesBehind(repository, blobs)) {
+    const secrets = found.get(blob) ?? [];
+    const search = searchFile((secret) => secrets.push(secret));
+    for await (const piece of createReadStream(file, { signal, highWaterMark: 1 << 20 })) search(piece, false);
+    search(Buffer.alloc(0), true);
+    found.set(blob, secrets);
+  }
+  return found;
+}
+
 const shown = (path: string) => mask(/\p{Cc}/u.test(path) ? JSON.stringify(path) : path);
 
 /** The files that the change replaced settle most cases, and spare a search of the whole base. */
 async function notInBase({ repository, signal }: Site, fork: string, values: string[], replaced: string[]) {
   const fresh = new Set(values);
-  async function strikeOut(blobs: string[]) {
-    for (const secrets of (await secretsInBlobs(repository, blobs, signal)).values())
-      for (const { value } of secrets) fresh.delete(value);
+  function strikeOut(found: Map<string, Located[]>) {
+    for (const secrets of found.values()) for (const { value } of secrets) fresh.delete(value);
   }
-  await strikeOut(replaced);
+  strikeOut(await secretsInContent(repository, replaced, signal));
   if (fresh.size === 0) return fresh;
   const listing = await git(repository.root, ['ls-tree', '-r', '-z', fork]);
   for (const { value } of secretsIn(listing)) fresh.delete(value);
-  await strikeOut(records(listing).flatMap((entry) => entry.match(/^\d+ blob (\w+)/)?.[1] ?? []));
+  const blobs = records(listing).flatMap((entry) => entry.match(/^\d+ blob (\w+)/)?.[1] ?? []);
+  strikeOut(await secretsInBlobs(repository, blobs, signal));
   return fresh;
 }

@@ -27,6 +27,8 @@ export async function tryBaseJudge(inquiry: Inquiry, whose = "the base's"): Prom
       }
     );
   const experiment = { name: 'base-judge', commit: await difference.withBaseJudge(), dependencies: to };
+  // No ref holds that commit, so git may prune it while the tests run.
+  await rig.filesOf(experiment.commit);
   const run = await rig.run(experiment);
   const tampered = tampering(inquiry, await rewrittenBy(run, rig, experiment.commit));
   if (tampered) return { ...tampered, run };
@@ -44,7 +46,8 @@ export async function tryBaseJudge(inquiry: Inquiry, whose = "the base's"): Prom
   }
 
   // Nobody should be asked to weigh a difference that is only chance.
-  const again = new Set(redIn(await rig.run({ ...experiment, commands: red.map(({ command }) => command) })));
+  const commit = await difference.withBaseJudge();
+  const again = new Set(redIn(await rig.run({ ...experiment, commit, commands: red.map(({ command }) => command) })));
   const flaky = redIn(red).filter((name) => !again.has(name));
   if (flaky.length > 0) return { run, flaky, problems: [describeFlaky(flaky)] };
   return {

@@ -30,6 +30,18 @@ test('picks the language with the most source, and names the other', () => {
   expect(project).toMatchObject({ language: 'Rust', notes: [expect.stringContaining('also a Python project')] });
 });
 
+test.each([
+  [{ 'package.json': '{ "workspaces": ["packages/*"] }', 'package-lock.json': '' }, /^cd \.\.\/\.\. && npm ci/],
+  [
+    { 'package.json': '{}', 'pnpm-workspace.yaml': 'packages: [packages/*]', 'pnpm-lock.yaml': '' },
+    /^cd .*pnpm.* --frozen/,
+  ],
+  [{ 'package.json': '{ "workspaces": ["apps/*"] }', 'package-lock.json': '' }, /^if grep/],
+])('a package is installed from the workspace that lists it: %o', (above, setup) => {
+  const top = repoWith({ ...above, 'packages/api/package.json': '{ "scripts": { "test": "node --test" } }' });
+  expect(detectProject(`${top}/packages/api`, top).setup).toMatch(setup);
+});
+
 test('Go: reports each test and each package that did not build', () => {
   const events = [
     { Action: 'pass', Package: 'm', Test: 'TestA' },
