@@ -23,7 +23,11 @@ function added(base, change, copied = {}) {
   const tree = sh(root, 'git add -A; git write-tree');
   write(copied);
   const config = { agents: {}, copy: Object.keys(copied).map((path) => path.split('/')[0]) };
-  return secretsAdded({ repository: { root }, config, signal: new AbortController().signal }, fork, tree);
+  return secretsAdded(
+    { repository: { root, gitDir: `${root}/.git` }, config, signal: new AbortController().signal },
+    fork,
+    tree,
+  );
 }
 
 const onLine3 = (seed, end = '\n') => ['上 one', '', `token = "${githubToken(seed)}"`, ''].join(end);

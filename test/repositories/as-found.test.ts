@@ -1,7 +1,8 @@
 import * as fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { tryGit } from '../../harness/system/git.ts';
 import { BUILD, makeProject, plan } from '../support/project.ts';
-import { cycle, further, shell } from './support.ts';
+import { cycle, further, furtherTest, shell } from './support.ts';
 
 const HOOKS = `mkdir ../hooks; for hook in pre-commit commit-msg post-merge post-checkout post-index-change reference-transaction; do
   printf '#!/bin/sh\\ntouch "$HOME/hooked"; exit 1\\n' >../hooks/$hook; chmod +x ../hooks/$hook; done; cp ../hooks/* .git/hooks`;
@@ -82,50 +83,46 @@ test.each([
 
 test("locks that a dead git left on the engine's refs are cleared, and the operator's are not", async () => {
   const project = makeProject();
-  const id = '1-build-the-tasks-in-tasks-md';
-  const locks = [`heads/factory/${id}`, 'notes/dark-factory', 'heads/mine'].map((ref) =>
-    project.write(`.git/refs/${ref}.lock`, ''),
-  );
+  const refs = ['heads/factory/1-a', 'dark-factory/1-a/run', 'notes/dark-factory', 'heads/mine'];
+  const locks = refs.map((ref) => project.write(`.git/refs/${ref}.lock`, ''));
   for (const lock of locks) fs.utimesSync(lock, 0, 0);
-  expect((await cycle(project)).run).toBe(id);
-  expect(locks.map(project.exists)).toEqual([false, false, true]);
+  const moves = await Promise.all(refs.map((ref) => tryGit(project.repo, ['update-ref', `refs/${ref}`, 'HEAD'])));
+  expect(moves.map(({ ok }) => ok)).toEqual([true, true, true, false]);
+  expect(locks.map(project.exists)).toEqual([false, false, false, true]);
+});
+
+furtherTest('a run lands and is attested in spite of such locks', async () => {
+  const project = makeProject();
+  for (const ref of ['heads/factory/1-build-the-tasks-in-tasks-md', 'notes/dark-factory'])
+    fs.utimesSync(project.write(`.git/refs/${ref}.lock`, ''), 0, 0);
+  expect((await cycle(project)).run).toMatch(/^1-/);
 });
 
 const COLLECT = 'git -C "$SCRATCH"/my* gc -q --prune=now';
 
-for (const [name, body] of further([
-  [
-    'garbage collection during every test run takes nothing that a run needs',
-    async () => {
-      const forge = `echo "# More." >>suite.sh\n${BUILD}`;
-      const project = makeProject({ agents: { forge }, line: { sandbox: 'none' } });
-      project.configure({ verify: [...project.settings.verify, { run: COLLECT }] });
-      await cycle(project);
-    },
-  ],
-  [
-    'nor does it take the merge of two tasks that is on trial',
-    async () => {
-      const architect = plan('- [ ] T1 One\n  - accept: a\n- [ ] T2 Two\n  - accept: b');
-      const project = makeProject({ agents: { architect }, line: { sandbox: 'none' } });
-      // Pruning while the other task writes is a race that git itself does not survive.
-      const run = `if [ -e T1.txt ] && [ -e T2.txt ]; then ${COLLECT}; fi`;
-      project.configure({ verify: [...project.settings.verify, { run }] });
-      const report = await project.json('run', 'Goal', '--jobs', '2');
-      expect(report, report.reason).toMatchObject({ state: 'done' });
-      expect([(await project.json('deliver')).exitCode, (await project.json('verify')).ok]).toEqual([0, true]);
-    },
-  ],
-  [
-    'a base that is renamed mid-run lets the run finish, and delivery says what to do',
-    async () => {
-      const forge = `git -C "$SCRATCH"/my* branch -m trunk; ${COLLECT}\n${BUILD}`;
-      const project = makeProject({ agents: { forge }, line: { sandbox: 'none' } });
-      expect((await project.json('run', 'Goal')).state).toBe('done');
-      expect((await project.json('deliver')).error).toContain('git branch main COMMIT');
-      project.git('branch', 'main', 'trunk');
-      expect((await project.json('deliver')).exitCode).toBe(0);
-    },
-  ],
-]))
-  test(name, body);
+furtherTest('garbage collection during every test run takes nothing that a run needs', async () => {
+  const forge = `echo "# More." >>suite.sh\n${BUILD}`;
+  const project = makeProject({ agents: { forge }, line: { sandbox: 'none' } });
+  project.configure({ verify: [...project.settings.verify, { run: COLLECT }] });
+  await cycle(project);
+});
+
+furtherTest('nor does it take the merge of two tasks that is on trial', async () => {
+  const architect = plan('- [ ] T1 One\n  - accept: a\n- [ ] T2 Two\n  - accept: b');
+  const project = makeProject({ agents: { architect }, line: { sandbox: 'none' } });
+  // Pruning while the other task writes is a race that git itself does not survive.
+  const run = `if [ -e T1.txt ] && [ -e T2.txt ]; then ${COLLECT}; fi`;
+  project.configure({ verify: [...project.settings.verify, { run }] });
+  const report = await project.json('run', 'Goal', '--jobs', '2');
+  expect(report, report.reason).toMatchObject({ state: 'done' });
+  expect([(await project.json('deliver')).exitCode, (await project.json('verify')).ok]).toEqual([0, true]);
+});
+
+furtherTest('a base that is renamed mid-run lets the run finish, and delivery says what to do', async () => {
+  const forge = `git -C "$SCRATCH"/my* branch -m trunk; ${COLLECT}\n${BUILD}`;
+  const project = makeProject({ agents: { forge }, line: { sandbox: 'none' } });
+  expect((await project.json('run', 'Goal')).state).toBe('done');
+  expect((await project.json('deliver')).error).toContain('git branch main COMMIT');
+  project.git('branch', 'main', 'trunk');
+  expect((await project.json('deliver')).exitCode).toBe(0);
+});

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { briefing, makeProject } from '../support/project.ts';
-import { further, shell } from './support.ts';
+import { further, furtherTest, shell } from './support.ts';
 
 const CHANGES = `echo theirs >app.txt; mkdir new; echo theirs >new/file.txt\n${briefing()}`;
 
@@ -13,7 +13,7 @@ async function finished(line = {}) {
   return { project, tip: project.git('rev-parse', branch) };
 }
 
-test('no kind of uncommitted work is overwritten, in whichever worktree has the base', async () => {
+furtherTest('no kind of uncommitted work is overwritten, in whichever worktree has the base', async () => {
   const { project, tip } = await finished();
   const start = shell(project, 'git switch -q --detach; git worktree add -q ../linked main; git rev-parse main');
   const inLinked = (script) => shell(project, `cd ../linked; ${script}`);
@@ -23,18 +23,16 @@ test('no kind of uncommitted work is overwritten, in whichever worktree has the 
     'echo mine >app.txt; git add app.txt; git show HEAD:app.txt >app.txt',
     'rm app.txt',
     `${ignored}; mkdir new; echo mine >new/file.txt`,
-    ...further([
-      'mkdir new; echo mine >new/file.txt',
-      `${ignored}; echo mine >new`,
-      `${ignored}; mkdir -p new/file.txt; echo mine >new/file.txt/inside`,
-      'mkdir new; echo mine >new/file.txt; git add -N new',
-      'git update-index --assume-unchanged app.txt; echo mine >app.txt',
-      'git update-index --skip-worktree app.txt; echo mine >app.txt',
-      'git config merge.autoStash true; echo mine >>app.txt',
-      'git merge -q --no-commit --no-ff $(git commit-tree -p HEAD -m Side HEAD^{tree})',
-      'touch "$(git rev-parse --git-dir)/index.lock"',
-      'touch "$(git rev-parse --git-common-dir)/refs/heads/main.lock"',
-    ]),
+    'mkdir new; echo mine >new/file.txt',
+    `${ignored}; echo mine >new`,
+    `${ignored}; mkdir -p new/file.txt; echo mine >new/file.txt/inside`,
+    'mkdir new; echo mine >new/file.txt; git add -N new',
+    'git update-index --assume-unchanged app.txt; echo mine >app.txt',
+    'git update-index --skip-worktree app.txt; echo mine >app.txt',
+    'git config merge.autoStash true; echo mine >>app.txt',
+    'git merge -q --no-commit --no-ff $(git commit-tree -p HEAD -m Side HEAD^{tree})',
+    'touch "$(git rev-parse --git-dir)/index.lock"',
+    'touch "$(git rev-parse --git-common-dir)/refs/heads/main.lock"',
   ]) {
     inLinked(work);
     const before = everything();
@@ -51,26 +49,29 @@ test('no kind of uncommitted work is overwritten, in whichever worktree has the 
   expect(inLinked('cat app.txt; git status --porcelain')).toBe('theirs');
 });
 
-test('a base that moves during its check is checked again, and a merge that was refused is not checked twice', async () => {
-  const { project } = await finished({
-    sandbox: 'none',
-    verify: [{ run: 'echo >>"$SCRATCH/suites"; [ ! -e "$SCRATCH/move" ] || (cd "$SCRATCH"/my*; . ../move)' }],
-  });
-  project.commit({ first: '' });
-  project.write(
-    `${project.home}/move`,
-    'rm ../move; touch second; git add second; git -c user.name=T -c user.email=t@t commit -qm Second; git gc -q --prune=now',
-  );
-  project.write('app.txt', 'mine\n');
-  const before = project.suiteRuns();
-  expect((await project.json('deliver')).error).toContain('app.txt');
-  shell(project, 'git checkout -q app.txt; git gc -q --prune=now');
-  expect((await project.json('deliver')).error).toBeUndefined();
-  expect(project.suiteRuns() - before).toBe(2);
-  expect(project.filesOn('main')).toEqual(['app.txt', 'first', 'new/file.txt', 'second', 'suite.sh']);
-  expect(await project.json('verify')).toMatchObject({ ok: true });
-  expect(project.git('for-each-ref', 'refs/dark-factory')).toBe('');
-});
+furtherTest(
+  'a base that moves during its check is checked again, and a merge that was refused is not checked twice',
+  async () => {
+    const { project } = await finished({
+      sandbox: 'none',
+      verify: [{ run: 'echo >>"$SCRATCH/suites"; [ ! -e "$SCRATCH/move" ] || (cd "$SCRATCH"/my*; . ../move)' }],
+    });
+    project.commit({ first: '' });
+    project.write(
+      `${project.home}/move`,
+      'rm ../move; touch second; git add second; git -c user.name=T -c user.email=t@t commit -qm Second; git gc -q --prune=now',
+    );
+    project.write('app.txt', 'mine\n');
+    const before = project.suiteRuns();
+    expect((await project.json('deliver')).error).toContain('app.txt');
+    shell(project, 'git checkout -q app.txt; git gc -q --prune=now');
+    expect((await project.json('deliver')).error).toBeUndefined();
+    expect(project.suiteRuns() - before).toBe(2);
+    expect(project.filesOn('main')).toEqual(['app.txt', 'first', 'new/file.txt', 'second', 'suite.sh']);
+    expect(await project.json('verify')).toMatchObject({ ok: true });
+    expect(project.git('for-each-ref', 'refs/dark-factory')).toBe('');
+  },
+);
 
 test.each([
   ['deliver', true],

@@ -2,7 +2,7 @@ import { createServer } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
 import { BUILD, briefing, inTurn, makeProject } from '../support/project.ts';
 import { githubToken } from '../support/secrets.ts';
-import { cycle, further, shell } from './support.ts';
+import { cycle, further, furtherTest, shell } from './support.ts';
 
 const LFS = `git lfs install --local; git lfs track '*.bin'; echo large >old.bin; echo other >kept.bin; commit`;
 
@@ -20,7 +20,7 @@ test('with Git LFS, tests see the content, and large files land as pointers with
   expect(shell(project, 'git lfs fsck')).toContain('OK');
 });
 
-test('a secret in a large file is found', async () => {
+furtherTest('a secret in a large file is found', async () => {
   const forge = inTurn(`printf 'one\\n%s' ${githubToken()} >new.bin\n${briefing()}`, briefing('blocked'));
   const project = makeProject({ agents: { forge } });
   shell(project, LFS);
@@ -47,18 +47,21 @@ echo '*.key filter=salt' >.gitattributes; echo plain | tee a.key b.key >c.key`;
 const AGAINST_ATTRIBUTES = `printf 'a\\r\\nb\\r\\n' >dos.txt; printf 'a\\r\\nb\\n' >mixed.bat; commit
 printf '*.txt text\\n*.bat text eol=crlf\\n' >>.gitattributes; git add .gitattributes; git commit -qm Attributes`;
 
-test('filters and line ends make no change that nobody made, and a real one is stored as git would', async () => {
-  const forge = `touch -t 200101010000 *; git show HEAD:b.key >b.key; echo more >>c.key; printf 'x\\r\\n' >new.bat\n${briefing()}`;
-  const project = makeProject({ agents: { forge } });
-  project.configure({ verify: [...project.settings.verify, { run: 'grep -qx plain a.key' }] });
-  shell(project, `${SALTED}; ${AGAINST_ATTRIBUTES}; git config core.autocrlf true; git switch -qc other`);
-  project.configure({ base: 'main' });
-  await cycle(project);
-  expect(project.git('diff', '--name-only', 'main~', 'main')).toBe('c.key\nnew.bat');
-  expect(shell(project, 'git show main:c.key | sed 1d | base64 -d; git show main:new.bat | wc -c | xargs')).toBe(
-    'plain\nmore\n2',
-  );
-});
+furtherTest(
+  'filters and line ends make no change that nobody made, and a real one is stored as git would',
+  async () => {
+    const forge = `touch -t 200101010000 *; git show HEAD:b.key >b.key; echo more >>c.key; printf 'x\\r\\n' >new.bat\n${briefing()}`;
+    const project = makeProject({ agents: { forge } });
+    project.configure({ verify: [...project.settings.verify, { run: 'grep -qx plain a.key' }] });
+    shell(project, `${SALTED}; ${AGAINST_ATTRIBUTES}; git config core.autocrlf true; git switch -qc other`);
+    project.configure({ base: 'main' });
+    await cycle(project);
+    expect(project.git('diff', '--name-only', 'main~', 'main')).toBe('c.key\nnew.bat');
+    expect(shell(project, 'git show main:c.key | sed 1d | base64 -d; git show main:new.bat | wc -c | xargs')).toBe(
+      'plain\nmore\n2',
+    );
+  },
+);
 
 for (const [name, script] of further([
   ['set up to skip its files', `${LFS}; git lfs install --local --skip-smudge`],

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { BUILD, briefing, inTurn, makeProject, review } from '../support/project.ts';
-import { cycle, further, shell } from './support.ts';
+import { cycle, further, furtherTest, shell } from './support.ts';
 
 // The libraries' own repositories are then removed, so nothing can be fetched.
 const LIBRARIES = `cd ..; git init -q inner; cd inner; echo deep >deep.txt; commit
@@ -67,7 +67,7 @@ test('one that is not initialised is empty and named, and one that is out of dat
   expect(project.saw()).toEqual(['gate', 'gate v2 deep']);
 });
 
-test('init has setup fetch submodules only if the operator lacks one', async () => {
+furtherTest('init has setup fetch submodules only if the operator lacks one', async () => {
   const project = withSubmodules();
   const setup = async () => (await project.json('init', '--force', '--no-local-model', '--verify', 'true')).setup;
   expect(await setup()).toBeUndefined();
@@ -114,3 +114,15 @@ for (const [name, options, check] of further([
     await cycle(project);
     check(project);
   });
+
+furtherTest(
+  'eight workspaces with submodules are made at once',
+  async () => {
+    const project = withSubmodules({ agents: { forge: `${LOOK}\n${BUILD}` } });
+    const list = Array.from({ length: 8 }, (_, at) => `- [ ] T${at + 1} Add a file\n`).join('');
+    const report = await project.json('run', '--tasks', project.write(`${project.home}/t.md`, list), '--jobs', '8');
+    expect(report, report.reason).toMatchObject({ state: 'done' });
+    expect(project.saw()).toEqual(['forge v1 deep', 'gate v1 deep']);
+  },
+  300_000,
+);

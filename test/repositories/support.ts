@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { expect } from 'vitest';
+import { expect, test } from 'vitest';
 
 /** The further forms of each case take minutes, and run with DF_EXHAUSTIVE=1. */
 export const further = (cases) => (process.env.DF_EXHAUSTIVE ? cases : []);
+export const furtherTest = process.env.DF_EXHAUSTIVE ? test : () => undefined;
 
 const PRELUDE = `git() { command git -c protocol.file.allow=always -c user.name=Test -c user.email=test@localhost "$@"; }
 commit() { git add -A -- . ':!.factory'; git commit -qm "\${1:-Change}" --allow-empty; }`;
