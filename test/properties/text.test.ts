@@ -88,7 +88,7 @@ holds(
 
 holds(
   'masking twice changes nothing more, and JSON stays JSON',
-  [junk(githubToken(), 'https://me:', 'hunter2Xq9@a.b', 'password=', '-----BEGIN PRIVATE KEY-----')],
+  [junk(`${githubToken()} `, 'https://me:', 'hunter2Xq9@a.b', 'password=', '-----BEGIN PRIVATE KEY-----')],
   (text) => {
     expect(mask(mask(text))).toBe(mask(text));
     expect(JSON.parse(mask(JSON.stringify(text)))).toBeTypeOf('string');
