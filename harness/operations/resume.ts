@@ -4,6 +4,7 @@ import { readSources } from '../engine/line/files.ts';
 import { obeyMail } from '../engine/obey-mail.ts';
 import type { Run } from '../engine/run.ts';
 import { UsageError } from '../system/errors.ts';
+import { projectIn } from '../system/repository.ts';
 import { flowOf, stepOf } from '../workflow/receipts.ts';
 import { duration } from '../workflow/schema.ts';
 import { activeFrames, hasLanded, isOver, lineage } from '../workflow/state.ts';
@@ -47,7 +48,7 @@ export default operation(shape, (input, surface) => {
 async function repin(run: Run): Promise<void> {
   const { start, root } = run.state;
   const bundle = new Bundle(readSources(run.line.folder), start.workflow);
-  const from = { root: run.repository.root, commit: root.scope.candidate.commit };
+  const from = { root: projectIn(run.repository), commit: root.scope.candidate.commit };
   const problems = await castingProblems(run.line, bundle, from, Object.keys(start.inputs));
   if (problems.length > 0) throw new UsageError(problems.join('\n'));
   for (const frame of activeFrames(root).flatMap(lineage)) {

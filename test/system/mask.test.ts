@@ -164,3 +164,7 @@ test('a secret that the tail would cut is masked, and so is the log of an aborte
   await expect(aborted).rejects.toThrow('Stop.');
   expect(fs.readFileSync(log, 'utf8')).toMatch(/^said REDACTED_+\n/);
 });
+
+test('two tokens with nothing between them are both masked', () => {
+  expect(mask(`${githubToken('a')}${githubToken('b')} next`)).toBe('REDACTED next');
+});

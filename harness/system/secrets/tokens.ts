@@ -66,6 +66,9 @@ const IN_A_WORD = /[A-Za-z0-9]$/;
 const AFTER_A_CODE = /(\\[bfnrt]|\\u\w{4}|\\x\w\w|%\w\w|\[[\d;]*[mK])$/;
 const IN_ENCODED_DATA = /[A-Za-z0-9+/]{60}$/;
 
+/** A token with no gap before the next takes that one's prefix for its own end. */
+const JOINED_ON = /^[\w-]{20,}/;
+
 function standsAlone(text: string, start: number, end: number): boolean {
   const before = text.slice(Math.max(0, start - 60), start);
   if (IN_ENCODED_DATA.test(before) && /[+/]/.test(text.charAt(end))) return false;
@@ -80,7 +83,8 @@ export function* tokensIn(text: string): Generator<Secret> {
     const body = match[which] as string;
     const end = match.index + match[0].length;
     const value = named ? body : match[0];
-    if ((named || standsAlone(text, match.index, end)) && isReal(body))
-      yield { kind, value, at: match.index, spans: [[end - value.length, end]] };
+    if (!(named || standsAlone(text, match.index, end)) || !isReal(body)) continue;
+    const rest = JOINED_ON.exec(text.slice(end, end + 300))?.[0] ?? '';
+    yield { kind, value, at: match.index, spans: [[end - value.length, end + rest.length]] };
   }
 }
