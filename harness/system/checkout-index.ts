@@ -1,9 +1,11 @@
+import { randomUUID } from 'node:crypto';
 import { existsSync, linkSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { makeFolder, remove } from './files.ts';
 import { asSettings, type GitOptions, git } from './git.ts';
 import { lfsSettings } from './lfs.ts';
-import { endOrphans, noteGroup } from './process-group.ts';
+import { endOrphans, noteTree } from './process-group.ts';
+import { MARK_VARIABLE } from './process-tree.ts';
 import { SUBMODULE } from './tree-edit.ts';
 
 // The operator's own settings must not make the engine's index partial, trusting or blind to modes and links.
@@ -35,6 +37,7 @@ interface Staging {
 export class CheckoutIndex {
   readonly file: string;
   readonly #writers: string;
+  readonly #mark = randomUUID();
   readonly #settings = [...WHOLE_INDEX, ...lfsSettings()];
 
   constructor(
@@ -59,6 +62,8 @@ export class CheckoutIndex {
   async writing<T>(work: () => Promise<T>): Promise<T> {
     if (existsSync(this.#writers)) endOrphans(this.#writers);
     remove(`${this.file}.lock`);
+    makeFolder(this.home);
+    noteTree(this.#writers, this.#mark);
     try {
       return await work();
     } finally {
@@ -116,11 +121,11 @@ export class CheckoutIndex {
 
   read(args: string[], options: GitOptions = {}, folder = this.folder): Promise<string> {
     const env = { GIT_DIR: this.gitDir, GIT_WORK_TREE: folder, GIT_INDEX_FILE: this.file };
-    return git(folder, [...this.#settings, ...args], { ...options, env });
+    return git(folder, [...this.#settings, ...args], { ...options, env: { ...options.env, ...env } });
   }
 
   write(args: string[], input?: string): Promise<string> {
-    return this.read(args, { input, onStart: (pid) => noteGroup(this.#writers, pid) });
+    return this.read(args, { input, env: { [MARK_VARIABLE]: this.#mark } });
   }
 
   /**

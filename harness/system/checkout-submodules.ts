@@ -116,7 +116,7 @@ export class CheckoutSubmodules {
   /** No commit of one that is not lent can be read, so its index holds what the last reset found there. */
   #inUnlent<T>(submodule: Submodule, work: (index: CheckoutIndex) => Promise<T>): Promise<T> {
     const folder = this.#folderOf(submodule);
-    const index = new CheckoutIndex(this.parent.repository.gitDir, folder, makeFolder(this.#homeOf(submodule)));
+    const index = new CheckoutIndex(this.parent.repository.gitDir, folder, this.#homeOf(submodule));
     if (listFolder(folder).length > 0) removePipes(folder, []);
     return index.writing(async () => {
       if (!existsSync(index.file)) await index.write(['read-tree', '--empty']);

@@ -8,7 +8,6 @@ export interface GitOptions {
   env?: Record<string, string>;
   input?: string;
   stripFinalNewline?: boolean;
-  onStart?(pid: number): void;
 }
 
 export const asSettings = (settings: string[]): string[] => settings.flatMap((setting) => ['-c', setting]);
@@ -41,8 +40,8 @@ export async function tryGit(cwd: string, args: string[], options: GitOptions = 
   }
 }
 
-async function runGit(cwd: string, args: string[], { env, input, stripFinalNewline = true, onStart }: GitOptions) {
-  const running = execa('git', [...PREFIX, ...args], {
+async function runGit(cwd: string, args: string[], { env, input, stripFinalNewline = true }: GitOptions) {
+  const result = await execa('git', [...PREFIX, ...args], {
     cwd,
     // Some of its messages are read, and are known in English only.
     env: { ...operatorEnvironment(), LANGUAGE: 'en', ...env },
@@ -53,8 +52,6 @@ async function runGit(cwd: string, args: string[], { env, input, stripFinalNewli
     stripFinalNewline,
     ...(input === undefined ? { stdin: 'ignore' } : { input }),
   });
-  if (running.pid) onStart?.(running.pid);
-  const result = await running;
   if (result.code === 'ENOENT') throw new UsageError(`Could not run git in ${cwd}. Check that both exist.`);
   return { ok: !result.failed, exitCode: result.exitCode, stdout: result.stdout, stderr: result.stderr };
 }

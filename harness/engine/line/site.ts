@@ -1,11 +1,11 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { join, relative, resolve } from 'node:path';
+import { basename, join, relative, resolve } from 'node:path';
 import { UsageError } from '../../system/errors.ts';
 import type { Supervision } from '../../system/process.ts';
 import { openRepository, projectIn, type Repository } from '../../system/repository.ts';
 import { shellWord } from '../../system/text.ts';
 import type { LineConfig } from './config.ts';
-import type { Line } from './folders.ts';
+import { DEFAULT_LINE, type Line } from './folders.ts';
 
 /** Everything that running project code needs, with or without a run. */
 export interface Site extends Supervision {
@@ -21,6 +21,8 @@ export async function repositoryOf(line: Line, { repo, copy }: LineConfig): Prom
   const folder = resolve(line.folder, repo);
   const whole = await openRepository(folder);
   const project = relative(whole.root, realpathSync.native(folder));
+  if (basename(project) === DEFAULT_LINE)
+    throw new UsageError(`${folder} is the line's folder, and not its project. Set \`repo: ..\` in line.yaml.`);
   const repository = project ? { ...whole, project } : whole;
   for (const path of copy) copySource(repository, path);
   return repository;
