@@ -1,12 +1,14 @@
+import { spawnSync } from 'node:child_process';
 import { createServer } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
 import { BUILD, briefing, inTurn, makeProject } from '../support/project.ts';
 import { githubToken } from '../support/secrets.ts';
 import { cycle, further, furtherTest, shell } from './support.ts';
 
+const lfsTest = test.skipIf(spawnSync('git', ['lfs', 'version']).status !== 0);
 const LFS = `git lfs install --local; git lfs track '*.bin'; echo large >old.bin; echo other >kept.bin; commit`;
 
-test('with Git LFS, tests see the content, and large files land as pointers with their objects', async () => {
+lfsTest('with Git LFS, tests see the content, and large files land as pointers with their objects', async () => {
   const forge = `echo x >kept.bin; git checkout -q kept.bin; cat kept.bin >"$SCRATCH/restored"
     git status --porcelain >>"$SCRATCH/restored"; echo larger >>old.bin; echo fresh >new.bin\n${briefing()}`;
   const project = makeProject({ agents: { forge } });
@@ -28,7 +30,7 @@ furtherTest('a secret in a large file is found', async () => {
   expect(project.seen('forge-T1-2', 'refusal.md')).toContain('adds a secret at new.bin:2');
 });
 
-test('a large file that was never fetched is named up front, and is not fetched', async () => {
+lfsTest('a large file that was never fetched is named up front, and is not fetched', async () => {
   const asked = [];
   const server = createServer((request, response) => response.writeHead(asked.push(request.url) && 404).end());
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
