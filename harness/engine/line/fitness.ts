@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { UsageError } from '../../system/errors.ts';
 import { tryGit } from '../../system/git.ts';
 import { declaresLfs, hasLfs, unfetchedFiles } from '../../system/lfs.ts';
@@ -8,6 +8,7 @@ import { submodulesOf } from '../../system/submodules.ts';
 import { shellWord } from '../../system/text.ts';
 import { firstFew } from '../evidence.ts';
 import type { LineConfig } from './config.ts';
+import { DEFAULT_LINE } from './folders.ts';
 
 /**
  * Refuses a commit that cannot be checked out whole from what is on this machine.
@@ -15,6 +16,8 @@ import type { LineConfig } from './config.ts';
  */
 export async function requireFit(repository: Repository, commit: string, { setup }: Pick<LineConfig, 'setup'>) {
   const { root, project } = repository;
+  if (project && basename(project) === DEFAULT_LINE)
+    throw new UsageError(`line.yaml's \`repo\` names ${project}, which is the line's own folder. Set \`repo: ..\`.`);
   if (project && !(await tryGit(root, ['cat-file', '-e', `${commit}:${project}/`])).ok) {
     const fix =
       'Work starts from committed files, so commit it first. If it is a project of its own, run `git init` there.';

@@ -18,7 +18,10 @@ const OPTIONAL_KEYS = `# The rest is optional, and shown with its defaults.
 # setup_inputs: []                  # globs whose change reruns setup, besides manifests and lockfiles
 # env: []                           # variables passed on to agents and commands, besides PATH, HOME and the like
 # copy: []                          # ignored files that a checkout needs, such as .env.test
-# sandbox: required                 # or none, or what to open: { readable, writable, logins, sockets, network }`;
+# sandbox: required                 # or none, or what to open: { readable, writable, logins, sockets, network }
+
+# For \`dark-factory watch\`, add \`daily: 40\` to budget to cap a day's money, and have yourself told when a run stops:
+# notify: cat >>stops.jsonl         # any command; it gets the run as JSON on stdin`;
 
 /** A commented line.yaml that works as written. */
 export function lineText({ project, agents, server, repo }: Findings): string {
