@@ -20,8 +20,8 @@ const OPTIONAL_KEYS = `# The rest is optional, and shown with its defaults.
 # copy: []                          # ignored files that a checkout needs, such as .env.test
 # sandbox: required                 # or none, or what to open: { readable, writable, logins, sockets, network }
 
-# For \`dark-factory watch\`, add \`daily: 40\` to budget to cap a day's money, and have yourself told when a run stops:
-# notify: cat >>stops.jsonl         # any command; it gets the run as JSON on stdin`;
+# Before you leave it unattended, add \`daily: 40\` to budget to cap a day's money, and a \`notify\` command,
+# which gets the run as JSON on stdin whenever it stops.`;
 
 /** A commented line.yaml that works as written. */
 export function lineText({ project, agents, server, repo }: Findings): string {
