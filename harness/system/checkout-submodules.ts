@@ -6,7 +6,7 @@ import { listFolder, makeFolder, remove } from './files.ts';
 import { removePipes } from './pipes.ts';
 import { findRevision, type Repository } from './repository.ts';
 import { realPath } from './sandbox/paths.ts';
-import { pointersIn, type Submodule, submodulesOf } from './submodules.ts';
+import { movedSubmodules, pointersIn, type Submodule, submodulesOf } from './submodules.ts';
 import { sha256 } from './text.ts';
 
 type Open = (repository: Repository, home: string, nesting: Nesting) => Checkout;
@@ -79,10 +79,14 @@ export class CheckoutSubmodules {
     return paths;
   }
 
-  /** What has been done in them that `tree` does not hold: edits, and moves to commits that the operator lacks. */
+  /** What has been done in them that `tree` does not hold: edits, moves to commits that the operator lacks, and renames. */
   async unsaved(tree: string): Promise<string[]> {
-    const pointers = await pointersIn(this.parent.repository, tree);
-    const paths: string[] = [];
+    const { repository, notes } = this.parent;
+    const pointers = await pointersIn(repository, tree);
+    // At a new path, a submodule would be staged as ordinary files.
+    const isAnyGone = this.#all.some(({ path }) => !pointers.has(path));
+    const moved = isAnyGone && notes.head ? await movedSubmodules(repository, notes.head, tree) : [];
+    const paths = moved.filter((path) => !pointers.has(path));
     for (const submodule of this.#all.filter((one) => this.#isInPlace(one))) {
       const { path, copy } = submodule;
       const commit = pointers.get(path);

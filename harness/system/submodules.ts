@@ -40,6 +40,13 @@ export async function submodulesOf(repository: Repository, commit: string): Prom
   return found;
 }
 
+/** The paths to which `tree`'s .gitmodules has moved submodules of `commit`. */
+export async function movedSubmodules(repository: Repository, commit: string, tree: string): Promise<string[]> {
+  const [before, after] = await Promise.all([namesByPath(repository, commit), namesByPath(repository, tree)]);
+  const names = new Set(before.values());
+  return [...after].filter(([path, name]) => names.has(name) && !before.has(path)).map(([path]) => path);
+}
+
 const isCheckedOut = (folder: string) => existsSync(join(folder, '.git'));
 
 async function namesByPath({ root }: Repository, commit: string): Promise<Map<string, string>> {

@@ -126,3 +126,25 @@ furtherTest(
   },
   300_000,
 );
+
+test.each([
+  ['a link', 'mkdir -p vendor; ln -s .. "vendor/lib é"'],
+  ...further([['a file above it', 'rm -rf vendor; echo file >vendor']]),
+])('work in a submodule survives a run that replaces it with %s', async (_, replace) => {
+  const project = makeProject({ agents: { forge: `git rm -qf vendor/lib*; ${replace}\n${BUILD}` } });
+  shell(project, `${LIBRARIES}\necho mine >"vendor/lib é/lib.txt"`);
+  await project.json('run', '--tasks', project.write(`${project.home}/t.md`, '- [ ] T1 Replace it\n'));
+  const { error } = await project.json('deliver');
+  expect(project.read('vendor/lib é/lib.txt')).toBe('mine\n');
+
+  shell(project, `git -C vendor/lib* checkout -q .; ${error.split('then run: ')[1]}`);
+  expect(await project.json('deliver')).toMatchObject({ exitCode: 0, delivered: expect.any(String) });
+});
+
+test('a renamed submodule is sent back, and never lands as ordinary files', async () => {
+  const forge = inTurn(`git mv vendor/lib* vendor/new\n${BUILD}`, `git mv vendor/new "vendor/lib é"\n${briefing()}`);
+  const project = withSubmodules({ agents: { forge } });
+  await cycle(project);
+  expect(project.seen('forge-T1-2', 'refusal.md')).toContain("vendor/new (a submodule's");
+  expect(shell(project, 'git ls-tree main vendor/')).toMatch(/^160000 [^\n]*$/);
+});
