@@ -1,4 +1,4 @@
-import { isScalar, visit } from 'yaml';
+import { isPair, isScalar, visit } from 'yaml';
 import type { Problem } from './problem.ts';
 import { folded } from './spelling.ts';
 import { parseYaml } from './yaml-document.ts';
@@ -8,6 +8,17 @@ const MAY_BE_DOUBTFUL = /[^\P{L}a-z][^\s:]{0,100}\s?:|\S #\d|['"][^\n'"]{0,500}\
 
 /** Whether a shell would find a quotation still open at the end of `command`. */
 const endsInQuotes = (command: string) => /['"]/.test(command.replace(/\\.|'[^']*'|"(?:\\.|[^"\\])*"/gs, ''));
+
+/** Keys that hold words. Any other holds a name, a number or a command, and " #2" cannot be part of those. */
+const WORDED_KEYS = ['known_failures', 'approve', 'with'];
+
+/** Whether `comment` looks like the rest of `value`, which stands under `keys`. */
+function isCut(value: string, comment: string, keys: string[]): boolean {
+  const isWorded = keys.some((key) => WORDED_KEYS.includes(key));
+  if (isWorded && /^ #\d/.test(comment)) return true;
+  const isOpen = (typed: string) => endsInQuotes(isWorded ? typed.replace(/(?<=\p{L})'(?=\p{L})/gu, '') : typed);
+  return keys[0] !== 'description' && isOpen(value) && !isOpen(value + comment);
+}
 
 /**
  * What is valid in a YAML file, but could be meant in two ways.
@@ -30,11 +41,11 @@ export function doubtsIn(file: string, text: string): Problem[] {
         seen.set(folded(name), name);
       }
     },
-    Scalar(_, { type, value, range }) {
+    Scalar(_, { type, value, range }, path) {
       if (type !== 'PLAIN' || typeof value !== 'string' || !range) return;
       const [comment] = text.slice(range[1], range[2]).match(/^[ \t]+#.*/) ?? [];
-      const isCut = comment && (/^ #\d/.test(comment) || (endsInQuotes(value) && !endsInQuotes(value + comment)));
-      if (!isCut) return;
+      const keys = path.filter(isPair).map(({ key }) => folded(String(key)));
+      if (!comment || !isCut(value, comment, keys)) return;
       const fix = 'Put the whole value in quotes, or the comment on a line of its own.';
       doubts.push(
         at(range[1] + comment.indexOf('#'), `YAML reads "${comment.trim()}" as a comment, and drops it. ${fix}`),

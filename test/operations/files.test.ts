@@ -162,6 +162,13 @@ describe("a line's own files", () => {
     });
   });
 
+  test('keep comments that cannot be part of their value', async () => {
+    const project = makeProject();
+    const comments = "repro_timeout: 60s #120s\nsetup: echo a #2 in CI\nknown_failures:\n  - doesn't add # Bob's\n";
+    project.write('.factory/line.yaml', `${project.read('.factory/line.yaml')}${comments}`);
+    expect(await project.json('lint')).toMatchObject({ ok: true, problems: [] });
+  });
+
   test('keep the meaning that they had when a run pinned them', () => {
     const line = `${makeProject().read('.factory/line.yaml')}known_failures:\n  - mul #2\n`;
     expect(Bundle.fromText(JSON.stringify({ ...FILES, 'line.yaml': line }), 'land').config.known_failures).toEqual([
