@@ -11,6 +11,10 @@ export function proseLines({ bodyLines }: FrontMatter): [line: number, text: str
   });
 }
 
+/** A heading or a lead-in, such as "## Previous round" or "Before:". The one line after it tells of the past. */
+const LOOKS_BACK =
+  /^(?:(?:in |my |the ){0,2}(?:previous|prior|earlier|last) (?:round|review|attempt)|previously|earlier|before):?$/i;
+
 /** Refuses a verdict or a status, stated below the front matter or beside a fence around it, that differs from its own. */
 export function refuseContradiction(frontMatter: FrontMatter, key: string, choices: readonly string[]): void {
   const given = spelledChoice(frontMatter.data?.[key], choices);
@@ -27,6 +31,7 @@ export function refuseContradiction(frontMatter: FrontMatter, key: string, choic
   const plain = proseLines(frontMatter).map(([line, text]) => [line, withoutMarkup(text)] as const);
   const found = [
     ...plain.map(([line, text], index) => {
+      if (LOOKS_BACK.test(plain[index - 1]?.[1] ?? '')) return [line, undefined] as const;
       const isHeading = /^(?:\p{L}+ )?\p{L}+:?$/u.test(text) && text.toLowerCase().includes(key);
       return [
         line,
@@ -37,7 +42,7 @@ export function refuseContradiction(frontMatter: FrontMatter, key: string, choic
   ].find(([, stated]) => stated);
   if (!found) return;
   throw new MalformedError(
-    `a second ${key}, ${spelledChoice(found[1], choices)}, differs from the front matter's ${given}. Give one ${key}, in the front matter.`,
+    `a second ${key}, ${spelledChoice(found[1], choices)}, differs from the front matter's ${given}. Give one ${key}, in the front matter, and fence any that you only quote.`,
     found[0],
   );
 }

@@ -64,7 +64,7 @@ function readCommand(value: string, line: number): string {
   return command;
 }
 
-function readIds(value: string): string[] {
+export function readIds(value: string): string[] {
   const words =
     value
       .normalize()

@@ -58,6 +58,8 @@ export function refuseHiddenTasks(node: Nodes, source: string): void {
 function hidingOf(node: Nodes, source: string): string | undefined {
   if (node.type === 'heading') return 'the "-" or "=" on the line below makes it a heading. Remove that line';
   if (node.type === 'html') {
+    // A model's drafts are no part of its answer.
+    if (/^<(think(?:ing)?)>.*<\/\1>$/s.test(node.value.trim())) return undefined;
     if (!node.value.trimStart().startsWith('<!--')) return 'it is part of the HTML above. Leave a blank line before it';
     return node.value.includes('-->')
       ? undefined

@@ -9,6 +9,7 @@ import { nameTasks } from './task-ids.ts';
 import { findTaskItems } from './task-items.ts';
 import { readKeys } from './task-keys.ts';
 import { refuseHiddenTasks, requireReadableLines } from './task-list-checks.ts';
+import { refuseMeaningfulNotes } from './task-notes.ts';
 import type { Task } from './task-schema.ts';
 import { unwrapped } from './wrapper.ts';
 
@@ -22,7 +23,8 @@ export function parseTasks(text: string, origin: Origin = 'handed-in'): Task[] {
   const root = parseMarkdown(markdown);
   if (origin === 'handed-in') refuseHiddenTasks(root, markdown);
   let auditedUntil = 0;
-  const items = findTaskItems(root, markdown).map((item) => {
+  const listItems = findTaskItems(root, markdown);
+  const items = listItems.map((item) => {
     const line = lineOf(item);
     const { text: heading, flags } = splitFlags(leadText(item, markdown).normalize(), line);
     // A subtask is part of its parent's work, so it needs the same audit.
@@ -31,11 +33,13 @@ export function parseTasks(text: string, origin: Origin = 'handed-in'): Task[] {
     const source = bodyLines.slice(line - 1, item.position?.end.line).join('\n');
     return { heading, done: item.checked === true, flags, ...readKeys(item, markdown), line, source };
   });
+  const tasks = nameTasks(items);
   if (origin === 'handed-in') {
+    refuseMeaningfulNotes(tasks, listItems, markdown);
     for (const { check, line } of items)
       requireWithin(MOST.checkLength, check.join('').length, 'characters of checks', 'Put them in a script.', line);
   }
-  return nameTasks(items);
+  return tasks;
 }
 
 /** Ticks the open tasks among `ids` and changes no other byte. An id that the list lacks is passed over. */

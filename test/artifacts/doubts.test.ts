@@ -48,12 +48,14 @@ describe('a fence', () => {
   });
 });
 
-test.each(['Previous verdict: VETOED', 'Verdict: issues are minor', '> Verdict: VETOED'])(
-  '%j is no second verdict',
-  (body) => {
-    expect(review(cleared(body)).verdict).toBe('CLEARED');
-  },
-);
+test.each([
+  'Previous verdict: VETOED',
+  'Verdict: issues are minor',
+  '> Verdict: VETOED',
+  '## Previous round\n\nVerdict: VETOED (F1)\n\n## Now\n\nVerdict: CLEARED',
+])('%j is no second verdict', (body) => {
+  expect(review(cleared(body)).verdict).toBe('CLEARED');
+});
 
 // A run that stored one of these must still open, so only what is handed in is refused.
 describe.each([
@@ -66,6 +68,13 @@ describe.each([
   [review, `${finding('claim: a')}- severity: blocker`, /Line 7: a finding stands below/],
   [review, finding(`claim: a${'\n  - { severity: low, claim: b }'.repeat(200)}`), /201 findings, and the limit is 200/],
   [review, finding(`claim: ${'a'.repeat(300_000)}`), /characters of front matter, and the limit is 262144/],
+  [review, cleared('## Previous round\n\nF1 stands.\n\nVerdict: VETOED'), /a second verdict, VETOED/],
+  [parseTasks, '- [ ] T1 A\n- [ ] T2 B\n  - **Depends on:** t1', /Line 3: .*Write "needs: T1"/],
+  [parseTasks, '- [ ] A\n- [ ] B\n- [ ] C\n  - needs T1 and T2', /Line 4: .*Write "needs: T1, T2"/],
+  [parseTasks, '- [ ] A\n  - flags: audit', /Line 2: .*Put \[audit\] after/],
+  [parseTasks, '- [ ] A\n  - Audit: yes', /Line 2: .*Put \[audit\] after/],
+  [parseTasks, '- [ ] A\n  - [escalate]', /Line 2: .*Put \[audit\] after/],
+  [parseTasks, '- [ ] 乙【audit】', /Line 1: .*Put \[audit\] after/],
   [parseBriefing, '---\nstatus: done\n---\n**Status:** Blocked', /Line 4: a second status, blocked/],
   [parseTasks, '- [ ] A\n\n<details>\n- [ ] B\n</details>', /Line 4: .*part of the HTML above/],
   [parseTasks, '- [ ] A\n\n```\nexample\n\n- [ ] B', /Line 6: .*code block on line 3 never closes/],
@@ -91,6 +100,12 @@ test.each([
   [review, `---\na: ${'['.repeat(40)}${']'.repeat(40)}\n---`, /nested more than 32 levels/],
   [review, `---\na: ${'['.repeat(20_000)}${']'.repeat(20_000)}\n---`, /nested more than 32 levels/],
 ])('a limit is named (%#)', (parse, text, message) => expect(() => parse(text)).toThrow(message));
+
+test.each([
+  '- [ ] T1 A\n  - dependencies: lodash\n  - requires: Node 20\n  - audit: no\n  - audit the logs',
+  '- [ ] T1 A [audit]\n  - audit: yes\n  - depends on: T2\n  - needs: T2\n- [ ] T2 B',
+  '<think>\n- [ ] T1 Draft\n</think>\n\n- [ ] T1 A',
+])('%j loses no need, flag or task, and is taken', (text) => expect(parseTasks(text)[0].title).toBe('A'));
 
 test('ids that differ only in case are one id, and a full-width colon ends a key', () => {
   expect(taskListProblems(parseTasks('- [ ] T1 A\n- [ ] t1 B'))).toEqual([
