@@ -12,14 +12,22 @@ export function cleanGoal(text: string): string {
     .trim();
 }
 
-/** A goal's first line of words, past any front matter, without the marks of a heading or a list. */
+/** A goal's first line of words, past any front matter and comments, without the marks of a heading or a list. */
 export function headlineOf(goal: string): string {
   const lines = splitLines(goal);
   const close = isFrontMatterRule(lines[0] ?? '')
     ? lines.findIndex((line, at) => at > 0 && isFrontMatterRule(line))
     : -1;
   const hasWords = (line: string) => /[\p{L}\p{N}]/u.test(line) && !/^(?:```|~~~)\w*\s*$/.test(line);
-  const line = lines.slice(close + 1).find(hasWords) ?? lines.find(hasWords) ?? lines[0] ?? '';
+  const body = lines.slice(close + 1).join('\n');
+  const line =
+    body
+      .replace(/^(?:\s*<!--.*?-->)+/s, '')
+      .split('\n')
+      .find(hasWords) ??
+    lines.find(hasWords) ??
+    lines[0] ??
+    '';
   return line
     .replace(/^\s*(?:#+\s+|[-*+]\s+(?:\[[ xX]\]\s+)?)/, '')
     .trim()

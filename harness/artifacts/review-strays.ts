@@ -1,18 +1,21 @@
 import { proseLines, refuseContradiction } from './contradiction.ts';
-import { isRecord } from './fields.ts';
+import { isRecord, spelledChoice } from './fields.ts';
 import { FINDING_KEYS, proofSchema } from './finding.ts';
 import type { FrontMatter } from './front-matter.ts';
 import { MalformedError } from './malformed.ts';
 import { nearMiss } from './near-miss.ts';
 
 const REVIEW_KEYS = ['verdict', 'findings', 'commit'];
+/** Any reviewer may slip into these words, whatever its own verdicts are. */
+const PLAIN_REFUSALS = ['REJECTED', 'CHANGES_REQUESTED'];
 const KNOWN_KEYS = [...FINDING_KEYS, ...Object.keys(proofSchema.shape)];
 
 /** Refuses a verdict or a finding written where the parser would not look, so that none is lost in silence. */
 export function refuseStrays(frontMatter: FrontMatter, verdicts: readonly string[]): void {
   refuseStrayKeys(frontMatter);
   refuseUnknownFindingKeys(frontMatter);
-  refuseContradiction(frontMatter, 'verdict', verdicts);
+  const isFavourable = spelledChoice(frontMatter.data?.verdict, verdicts) === verdicts[0];
+  refuseContradiction(frontMatter, 'verdict', isFavourable ? [...verdicts, ...PLAIN_REFUSALS] : verdicts);
   refuseFindingsInBody(frontMatter);
 }
 

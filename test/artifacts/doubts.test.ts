@@ -45,6 +45,7 @@ describe('a fence', () => {
     const goal = 'Add this to the README:\n```markdown\n# Use\n```';
     expect(cleanGoal(goal)).toBe(goal);
     expect(headlineOf('---\nowner: me\n---\n\n# Cafe\u0301\n')).toBe('Café');
+    expect(headlineOf('<!-- Thanks for\nreporting! -->\n\n# Crash')).toBe('Crash');
   });
 });
 
@@ -75,6 +76,7 @@ describe.each([
   [parseTasks, '- [ ] A\n  - Audit: yes', /Line 2: .*Put \[audit\] after/],
   [parseTasks, '- [ ] A\n  - [escalate]', /Line 2: .*Put \[audit\] after/],
   [parseTasks, '- [ ] 乙【audit】', /Line 1: .*Put \[audit\] after/],
+  [review, cleared('**Verdict:** Rejected'), /a second verdict, REJECTED/],
   [parseBriefing, '---\nstatus: done\n---\n**Status:** Blocked', /Line 4: a second status, blocked/],
   [parseTasks, '- [ ] A\n\n<details>\n- [ ] B\n</details>', /Line 4: .*part of the HTML above/],
   [parseTasks, '- [ ] A\n\n```\nexample\n\n- [ ] B', /Line 6: .*code block on line 3 never closes/],
