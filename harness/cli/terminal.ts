@@ -1,3 +1,4 @@
+import { fstatSync } from 'node:fs';
 import { masked } from '../operations/masked.ts';
 import { type Narration, narrate } from '../operations/narrate.ts';
 import type { Surface } from '../operations/operation.ts';
@@ -12,6 +13,12 @@ import { mark } from './style.ts';
 const NOTICES_REMEMBERED = 100;
 /** The controls that JSON.stringify leaves as they are, and a terminal obeys. */
 const RAW_IN_JSON = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g;
+
+/** A pipe's reader may well be at a terminal. */
+function mayReachTerminal({ isTTY, fd }: { isTTY: boolean; fd: number }): boolean {
+  const stats = fstatSync(fd);
+  return isTTY || stats.isFIFO() || stats.isSocket();
+}
 
 /** The command line as a surface: reports go to stdout, and everything on the way to stderr. */
 export class Terminal {
@@ -62,7 +69,9 @@ export class Terminal {
       if (this.#interrupt.signal.aborted) process.exit(EXIT.waiting);
       this.#interrupt.abort(new ExpectedError('Interrupted.'));
     };
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, interrupt);
+    for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, interrupt);
+    // Node forgets that `nohup` had it ignore the signal, so that shows only in where the output goes.
+    process.on('SIGHUP', [process.stdout, process.stderr].some(mayReachTerminal) ? interrupt : () => undefined);
   }
 
   /** A command as the operator would type it here. */

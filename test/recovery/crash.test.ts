@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { ownRealm, startOf } from '../../harness/system/process-identity.ts';
-import { BUILD, eventually, makeProject, review } from '../support/project.ts';
+import { BUILD, CLI, eventually, makeProject, review } from '../support/project.ts';
 import { isAlive } from '../system/support.ts';
 import { killedAt, processesOf } from './support.ts';
 
@@ -92,6 +92,17 @@ test.each(['SIGTERM', 'SIGHUP'])('%s ends the agent, keeps its work and says how
   expect(stopped).toMatchObject({ exitCode: 3, stdout: expect.stringContaining('dark-factory resume 1') });
   expect(processesOf(project)).toEqual([]);
   expect(project.filesOn((await project.json('resume')).branch)).toContain('half.txt');
+});
+
+test('a run under nohup outlives its terminal', async () => {
+  const project = makeProject({ agents: { forge: `${WAIT}\n${BUILD}` } });
+  const log = fs.openSync(`${project.home}/nohup.out`, 'a');
+  const options = { cwd: project.repo, env: project.env, stdio: ['ignore', log, log] };
+  const running = spawn('nohup', [process.execPath, CLI, 'run', 'Goal'], options);
+  await eventually(() => project.exists(`${project.home}/waiting`));
+  running.kill('SIGHUP');
+  project.write(`${project.home}/go`, '');
+  expect(await once(running, 'exit')).toEqual([0, null]);
 });
 
 test('a delivery that merged but was not recorded is recorded by resume, with no second merge or suite run', async () => {
