@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { headPath, type Log, readLedger } from '../ledger/read.ts';
-import { UsageError } from '../system/errors.ts';
+import { messageOf, UsageError } from '../system/errors.ts';
 import { listFolder } from '../system/files.ts';
 import { lockHolder } from '../system/lock.ts';
 import { fold } from '../workflow/fold.ts';
@@ -14,6 +14,8 @@ export const numberOf = (id: string): number => Number.parseInt(id, 10);
 export const runFolder = (line: Line, number: number) => join(line.runs, String(number));
 
 export const lockFolder = (folder: string) => join(folder, 'lock');
+
+export const watchLock = (line: Line) => join(line.runs, 'watch');
 
 /** The numbers taken so far, highest first. */
 export const runNumbers = (line: Line): number[] =>
@@ -55,6 +57,17 @@ export interface RunRecord extends Log {
   /** The process that is driving it, if any. */
   owner?: number;
 }
+
+/** The line's runs, latest first, each made into what `use` returns. One that cannot be read is reported, and hides no other. */
+export const mapRuns = <T>(line: Line, notice: (text: string) => void, use: (record: RunRecord) => T): T[] =>
+  startedRuns(line).flatMap((folder) => {
+    try {
+      return [use(readRun(line, folder))];
+    } catch (error) {
+      notice(messageOf(error));
+      return [];
+    }
+  });
 
 /** Reads a run without locking it. */
 export function readRun(line: Line, folder: string): RunRecord {

@@ -2,10 +2,10 @@ import { fileTakenAnswers } from '../engine/answers.ts';
 import { drive } from '../engine/drive.ts';
 import { post } from '../engine/mail.ts';
 import { Run } from '../engine/run.ts';
-import { lockFolder, type RunRecord } from '../engine/runs.ts';
+import { lockFolder, type RunRecord, watchLock } from '../engine/runs.ts';
 import { requireSandbox } from '../engine/sandbox/require.ts';
 import { ExpectedError } from '../system/errors.ts';
-import { refusalBy } from '../system/lock.ts';
+import { lockHolder, refusalBy } from '../system/lock.ts';
 import type { Caps } from '../workflow/events.ts';
 import { isOver, openQuestions } from '../workflow/state.ts';
 import { deliverUnasked, expectDelivery } from './auto-delivery.ts';
@@ -18,7 +18,10 @@ import type { Waiting } from './waiting.ts';
 export async function withRun<T>(record: RunRecord, surface: Surface, use: (run: Run) => Promise<T>): Promise<T> {
   const run = await Run.open(record.line, record.folder, surface);
   if (run) return closing(run, use);
-  throw new ExpectedError(`Run ${record.state.start.run} is being driven by ${refusalBy(lockFolder(record.folder))}`);
+  const lock = lockFolder(record.folder);
+  const watcher = lockHolder(watchLock(record.line));
+  const asWatch = watcher && watcher.pid === lockHolder(lock)?.pid ? '`dark-factory watch`, ' : '';
+  throw new ExpectedError(`Run ${record.state.start.run} is being driven by ${asWatch}${refusalBy(lock)}`);
 }
 
 /** Lets go of the run before `notify` is called, so that the command, or the operator, can act on it at once. */

@@ -1,4 +1,6 @@
-import { UsageError } from '../system/errors.ts';
+import { type RunRecord, readRun } from '../engine/runs.ts';
+import { ExpectedError, UsageError } from '../system/errors.ts';
+import type { Decision } from '../workflow/flow.ts';
 import { carryOn, unpark } from './carry-on.ts';
 import { type Choice, flag, ofRun, optionalText, type Surface } from './operation.ts';
 import { followIfAsked, send } from './send.ts';
@@ -45,5 +47,24 @@ export async function answerDecision(input: Input, { choice, why }: Choice, surf
     unpark(run);
     return carryOn(run, surface, input.wait);
   });
+  const taken = decisionTaken(readRun(record.line, record.folder), question.request);
+  if (taken && taken !== choice) {
+    const cause = `Your ${choice} was not taken: the same question was answered with ${taken} at the same moment.`;
+    throw new ExpectedError(`${cause} See where that left the run: dark-factory status ${standing.run}`);
+  }
   return followIfAsked(record, standing, input.wait, surface);
+}
+
+/** What the ledger has as the answer to a question, if anything yet. */
+function decisionTaken({ entries }: RunRecord, request: string): Decision | undefined {
+  let frame: string | undefined;
+  for (const entry of entries) {
+    const isAsking = entry.type === 'step.called' || entry.type === 'step.asked';
+    if (isAsking && entry.question?.request === request) frame = entry.frame;
+    else if (!('frame' in entry) || entry.frame !== frame) continue;
+    else if (entry.type === 'step.started') return undefined;
+    else if (entry.type === 'step.ruled') return entry.decision;
+    else if (entry.type === 'step.worked') return entry.product.decision;
+  }
+  return undefined;
 }

@@ -1,5 +1,7 @@
 import type { Line } from '../engine/line/folders.ts';
 import { viewPath } from '../engine/view-paths.ts';
+import { describeSuspended } from '../system/lock.ts';
+import { isSuspended } from '../system/process-identity.ts';
 import { describeSpending, withTotal } from '../workflow/spending.ts';
 import {
   activeFrames,
@@ -57,7 +59,7 @@ export function standingOf({ line, state, owner }: { line: Line; state: RunState
     state: overall,
     step: here?.step ?? null,
     branch: start.branch,
-    reason: reasonOf(state, overall, waiting) ?? null,
+    reason: reasonOf(state, overall, waiting, owner) ?? null,
     tasks: planned ?? [...state.tasks.values()].map((task) => taskStanding(task, overall)),
     title: start.title,
     workflow: start.workflow,
@@ -89,7 +91,7 @@ function stateOf(state: RunState, frames: Frame[], isOwned: boolean): State {
   return isOwned ? 'running' : 'interrupted';
 }
 
-function reasonOf(state: RunState, overall: State, waiting: Waiting[]): string | undefined {
+function reasonOf(state: RunState, overall: State, waiting: Waiting[], owner?: number): string | undefined {
   const { end, step } = state.root;
   switch (overall) {
     case 'aborted':
@@ -103,7 +105,7 @@ function reasonOf(state: RunState, overall: State, waiting: Waiting[]): string |
     case 'interrupted':
       return 'The process that was driving it has stopped.';
     case 'running':
-      return undefined;
+      return owner && isSuspended(owner) ? `It is held by process ${owner}, ${describeSuspended(owner)}` : undefined;
     case 'done': {
       const tasks = [...state.tasks.values()];
       if (tasks.length > 0 && tasks.every(({ item }) => item.done) && !hasLanded(state))

@@ -13,6 +13,9 @@ const isBeating = (folder: string) => () =>
 
 export const lockHolder = (folder: string): Holder | undefined => holderOf(folder, isBeating(folder));
 
+export const describeSuspended = (pid: number): string =>
+  `which is suspended. Wake it with \`fg\` or \`kill -CONT ${pid}\`, or end it with \`kill -9 ${pid}\`.`;
+
 /** Names the lock's holder, and says how to be rid of it: "process 12 on a-host. Stop it with …". */
 export function refusalBy(folder: string): string {
   const holder = lockHolder(folder);
@@ -22,7 +25,7 @@ export function refusalBy(folder: string): string {
   if (!isAliveHere(holder))
     return `${who}, in another machine or container. Stop it there. If it is dead, try again in ${STALE_MS / 1000} s.`;
   return isSuspended(pid)
-    ? `${who}, which is suspended. Wake it with \`fg\` or \`kill -CONT ${pid}\`, or end it with \`kill -9 ${pid}\`.`
+    ? `${who}, ${describeSuspended(pid)}`
     : `${who}. Let it go on, or stop it with Ctrl-C or \`kill ${pid}\`, which loses nothing.`;
 }
 

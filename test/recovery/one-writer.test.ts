@@ -1,6 +1,8 @@
 import * as fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
+import { readMail } from '../../harness/engine/mail.ts';
+import { tryLock } from '../../harness/system/lock.ts';
 import { BUILD, eventually, makeProject, plan } from '../support/project.ts';
 import { isExhaustive, killedAt, PATIENCE_MS } from './support.ts';
 
@@ -44,7 +46,8 @@ test('a holder that is stopped keeps its run, is named with the remedy, and carr
   const { project, holder } = await stoppedAtTheForge();
   // Past the time at which its heartbeat is stale.
   if (isExhaustive) await sleep(25_000);
-  const remedy = new RegExp(`process ${holder.pid} .*suspended.*kill -CONT ${holder.pid}`);
+  const remedy = new RegExp(`process ${holder.pid}\\b.*suspended.*kill -CONT ${holder.pid}`);
+  expect(await project.json('status')).toMatchObject({ state: 'running', reason: expect.stringMatching(remedy) });
   expect((await project.json('resume')).error).toMatch(remedy);
   expect((await project.json('pause')).error).toMatch(remedy);
   holder.kill('SIGCONT');
@@ -80,4 +83,19 @@ test('override from a second terminal reaches a run that waits for an inbox', as
   expect((await running).exitCode).toBe(0);
   expect(project.git('log', '-1', 'factory/1-goal')).toContain('Factory-Override: auditor: I read it');
   expect((await project.json('verify')).problems).toEqual([]);
+});
+
+test('of an approval and a rejection that race, the one that is not taken says so', async () => {
+  const project = makeProject({ line: { autonomy: 'supervised' } });
+  await project.df('run', 'Goal');
+  // While the run is held, both find the question open.
+  const release = await tryLock(project.state('runs/1/lock'), () => undefined);
+  const mail = () => JSON.stringify(readMail(project.state('runs/1')));
+  const approving = project.df('approve');
+  await eventually(() => mail().includes('approve'));
+  const rejecting = project.df('reject', '--why', 'No');
+  await eventually(() => mail().includes('reject'));
+  release();
+  expect(await approving).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('Your approve was not taken') });
+  expect([0, 3]).toContain((await rejecting).exitCode);
 });
