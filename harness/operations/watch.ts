@@ -1,8 +1,9 @@
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { currentConfig } from '../engine/line/current.ts';
 import { findLine, type Line } from '../engine/line/folders.ts';
 import { tellOfMove } from '../engine/line/other-lines.ts';
+import { watchLock } from '../engine/runs.ts';
 import { requireSandbox } from '../engine/sandbox/require.ts';
 import { describeError, ExpectedError } from '../system/errors.ts';
 import { FolderWatch } from '../system/folder-watch.ts';
@@ -55,8 +56,8 @@ export default operation(inLine, async (input, given) => {
   surface.notice(`Watching ${taken.inbox.folder} for goals, and this line's runs for answers. Ctrl-C stops.`);
   try {
     await Promise.all([
-      keepServing(surface, forRuns, serveRuns, () => [...board.inboxes.keys()]),
-      keepServing(surface, forGoals, serveGoals, () => [taken.inbox.folder]),
+      keepServing(line, surface, forRuns, serveRuns, () => [...board.inboxes.keys()]),
+      keepServing(line, surface, forGoals, serveGoals, () => [taken.inbox.folder]),
     ]);
     await driver.stopped();
     await notifyingEnded();
@@ -67,8 +68,8 @@ export default operation(inLine, async (input, given) => {
   return { started };
 });
 
-async function takeLine({ runs }: Line): Promise<{ lost: AbortSignal; release(): void }> {
-  const lock = join(runs, 'watch');
+async function takeLine(line: Line): Promise<{ lost: AbortSignal; release(): void }> {
+  const lock = watchLock(line);
   const lost = new AbortController();
   const why = '`watch` has stopped: one on another machine took this line over, or its state folder was removed.';
   const release = await tryLock(lock, () => lost.abort(new ExpectedError(why)));
@@ -78,6 +79,7 @@ async function takeLine({ runs }: Line): Promise<{ lost: AbortSignal; release():
 
 /** Calls `serve` at each change in `folders`, and at the time that it returns, whatever goes wrong. */
 async function keepServing(
+  line: Line,
   { signal, notice }: Surface,
   watch: FolderWatch,
   serve: () => number | Promise<number>,
@@ -88,7 +90,9 @@ async function keepServing(
   while (!signal.aborted) {
     let againAt = Number.POSITIVE_INFINITY;
     try {
-      againAt = await serve();
+      // Making its inboxes again would put a hollow folder in the way of the project's return.
+      if (existsSync(line.folder)) againAt = await serve();
+      else notice(`${line.folder} is gone, so nothing is served. Put it back, or start \`watch\` where it now is.`);
     } catch (error) {
       if (!signal.aborted) notice(describeError(error));
       // The failure may itself stir the folder.

@@ -12,6 +12,38 @@ const holding = (project, name = 'Held') => {
 };
 
 describe('goals', () => {
+  test('an answer that is dropped among them starts nothing', async () => {
+    const project = makeWatched();
+    project.drop('inbox/a.md', reviewText('CLEARED', [], { request: 'r2-t1-crucible-fa82d3' }));
+    project.drop('inbox/b.md', '---\nworkflow: quick\nrequest: SHOP-12\n---\nA ticket\n');
+    await project.watch();
+    expect(await project.reason('inbox/a.md')).toContain('It answers a request');
+    await project.reaches('done');
+    expect(project.titles()).toEqual(['A ticket']);
+  });
+
+  test('one whose last line is carried on in an editor gives way to the whole', async () => {
+    const project = makeWatched();
+    const { isHeld } = holding(project);
+    await project.watch();
+    project.write(project.at('inbox/a.md'), quick('Held'));
+    await isHeld();
+    expect((await project.df('resume')).stderr).toContain('driven by `dark-factory watch`, process');
+    project.drop('inbox/a.md', quick('Held no longer'));
+    await project.reaches('aborted', 'done');
+  });
+
+  test('a project that is moved away is not made again, and is served when it is back', async () => {
+    const project = makeWatched();
+    const watching = await project.watch();
+    fs.renameSync(project.repo, `${project.repo} moved`);
+    await watching.says('is gone');
+    expect(fs.existsSync(project.repo)).toBe(false);
+    fs.renameSync(`${project.repo} moved`, project.repo);
+    project.drop('inbox/a.md', quick('Back'));
+    await project.reaches('done');
+  });
+
   test('are served in order, the bad ones are kept with a reason, and a corrected one is taken', async () => {
     const project = makeWatched();
     project.drop('inbox/z.md', quick('Dropped while nothing ran'));

@@ -8,4 +8,6 @@ import { numberOf } from '../runs.ts';
 export const newRequestId = ({ run, frame }: Turn): string =>
   `r${numberOf(run.id)}-${slug(placeOf(frame))}-${randomBytes(3).toString('hex')}`;
 
+export const isRequestId = (text: string): boolean => /^r\d+-\S*-[0-9a-f]{6}$/i.test(text);
+
 export const isRequestOf = ({ start }: RunState, name: string): boolean => name.startsWith(`r${numberOf(start.run)}-`);

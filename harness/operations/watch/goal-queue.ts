@@ -5,12 +5,14 @@ import { nearMiss } from '../../artifacts/near-miss.ts';
 import { lineStamp } from '../../engine/line/current.ts';
 import type { Line } from '../../engine/line/folders.ts';
 import type { Run } from '../../engine/run.ts';
+import { isRequestId } from '../../engine/steps/request-id.ts';
 import type { Drop } from '../../system/drop-folder.ts';
 import { describeError } from '../../system/errors.ts';
 import type { Surface } from '../operation.ts';
 import { beginRun } from '../start/begin.ts';
 import type { Order } from '../start/order.ts';
 import { type Plan, planRun } from '../start/plan.ts';
+import { makeRoomFor } from '../start/room.ts';
 import { BackOff } from './back-off.ts';
 import { identify, type TakenGoals } from './taken-goals.ts';
 
@@ -26,6 +28,8 @@ interface Ready {
 function orderIn(text: string): Order {
   if (!text.trim()) throw new MalformedError('It is empty. Say what to build in it.');
   const { data, body } = splitFrontMatter(text);
+  if (isRequestId(String(data?.request)))
+    throw new MalformedError('It answers a request, and this folder is for goals. Move it to where the request says.');
   const stray = Object.keys(data ?? {}).find((key) => nearMiss(key, ['workflow']));
   if (stray) throw new MalformedError(`Its front matter has "${stray}". Did you mean "workflow"?`);
   if (data?.workflow === undefined) return { goal: text };
@@ -59,6 +63,7 @@ export class GoalQueue {
     // It may have been edited or taken back while it was being checked.
     if (this.taken.inbox.read(drop.path, this.surface.notice) !== drop) return undefined;
     try {
+      makeRoomFor(plan);
       const run = await beginRun({ ...plan, drop: identify(drop) }, this.surface);
       this.taken.note(run.state.start);
       this.#pause.reset();

@@ -28,11 +28,21 @@ interface Taken {
 
 const lingers = ({ lingersUntil = 0 }: Taken) => Date.now() < lingersUntil;
 
+/** What follows the text that had this length and hash, if `text` starts with it. */
+function restOf(text: string, length: number, hash?: string): string | undefined {
+  if (sha256(text.slice(0, length)) === hash) return text.slice(length);
+  // An editor keeps the final newline last, so words that are added to the last line come before it.
+  const ending = ['\n', '\r\n'].find((one) => sha256(text.slice(0, length - one.length) + one) === hash);
+  const rest = ending && text.slice(length - ending.length);
+  // "Fix bug 1" has not grown into "Fix bug 12".
+  return rest === undefined || /^[\p{L}\p{N}]/u.test(rest) ? undefined : rest;
+}
+
 function compare(drop: Drop, taken: Taken): 'same' | 'grown' | 'other' {
   if (identify(drop) === taken.identity) return 'same';
   const [stamp = '', length, hash] = taken.identity.split('/');
-  if (sha256(drop.text.slice(0, Number(length))) !== hash) return 'other';
-  const rest = drop.text.slice(Number(length));
+  const rest = restOf(drop.text, Number(length), hash);
+  if (rest === undefined) return 'other';
   const [before, now] = [readStamp(stamp), readStamp(drop.stamp)];
   const wasAddedTo = rest && before.inode === now.inode && now.writtenAt - before.writtenAt < LINGER_MS;
   // An editor that still has it open may save it again, as a new file.
