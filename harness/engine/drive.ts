@@ -45,7 +45,9 @@ export async function drive(run: Run, { wait, onIdle }: DriveOptions): Promise<v
       await sleep(SIGNAL_LAG_MS);
       if (signal.aborted) return true;
       if (error instanceof TakenOver) throw error;
-      run.append(parkingFor(run, frame, error));
+      const parking = parkingFor(run, frame, error);
+      // A full disk stops every task in flight, and is one stop.
+      if (parking.reason !== state.parked?.reason) run.append(parking);
       return true;
     }
   }
@@ -98,7 +100,7 @@ export async function drive(run: Run, { wait, onIdle }: DriveOptions): Promise<v
   if (!run.signal.aborted) await tidyUp(run);
 }
 
-function parkingFor(run: Run, frame: Frame, error: unknown): RunEvent {
+function parkingFor(run: Run, frame: Frame, error: unknown): Extract<RunEvent, { type: 'run.parked' }> {
   const full = fullDiskBehind(run, error);
   if (full) return { type: 'run.parked', cause: 'disk', reason: full };
   const cause = error instanceof TimeUp ? 'time' : 'fault';

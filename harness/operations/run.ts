@@ -4,6 +4,7 @@ import { carryOn, closing } from './carry-on.ts';
 import { count, flag, inLine, operation, optionalText } from './operation.ts';
 import { beginRun } from './start/begin.ts';
 import { planRun } from './start/plan.ts';
+import { makeRoomFor } from './start/room.ts';
 
 const shape = {
   ...inLine,
@@ -23,5 +24,6 @@ export default operation(shape, async (input, surface) => {
   tellOfMove(line, surface);
   const plan = await planRun(line, input, surface.cwd);
   if (input.dryRun) return (await import('./start/dry-run.ts')).describePlan(plan);
+  makeRoomFor(plan);
   return closing(await beginRun(plan, surface), (run) => carryOn(run, surface, input.wait));
 });

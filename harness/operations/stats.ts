@@ -1,5 +1,5 @@
 import { findLine } from '../engine/line/folders.ts';
-import { type RunRecord, readRun, startedRuns } from '../engine/runs.ts';
+import { mapRuns } from '../engine/runs.ts';
 import type { Usage } from '../workflow/events.ts';
 import { describeCost, elapsed, NOTHING_SPENT, withCall, withTotal } from '../workflow/spending.ts';
 import { type Call, callsIn } from './calls.ts';
@@ -8,11 +8,7 @@ import { targetRun } from './target.ts';
 
 export default operation({ ...ofRun, all: flag }, (input, surface) => {
   const line = findLine(surface.cwd, input.line);
-  const records: RunRecord[] = input.all
-    ? startedRuns(line)
-        .reverse()
-        .map((folder) => readRun(line, folder))
-    : [targetRun(input, surface)];
+  const records = input.all ? mapRuns(line, surface.notice, (record) => record).reverse() : [targetRun(input, surface)];
   const calls = records.flatMap(({ entries }) => callsIn(entries));
   const totalsBy = (key: 'agent' | 'step') =>
     [...new Set(calls.map((call) => call[key]))].map((name) => ({

@@ -18,7 +18,8 @@ export class DiskFull extends ExpectedError {
   override readonly exitCode = EXIT.waiting;
 
   constructor(path?: string) {
-    const fix = 'Free some space (`dark-factory clean` may help), then `dark-factory resume`. Nothing is lost.';
+    const fix =
+      'Free some space (`dark-factory clean` may help), then try again, or `dark-factory resume` a run that it stopped. Nothing is lost.';
     super(`The disk${path ? ` that holds ${path}` : ''} is full. ${fix}`);
   }
 }

@@ -134,3 +134,15 @@ test('a project that was moved is told where its runs are, and clean keeps them'
   fs.renameSync(moved, project.repo);
   expect(await project.json('deliver')).toMatchObject({ exitCode: 0 });
 });
+
+test('several runs are discarded at once, and a damaged or deleted ledger hides nothing else', async () => {
+  const project = makeProject({ agents: { forge: `echo half >half.txt\n${briefing('blocked')}` } });
+  for (const goal of ['A', 'B', 'C', 'D']) await project.df('run', goal, '--workflow', 'piv-hotfix');
+  project.write(project.state('runs/3/ledger.jsonl'), 'damaged\n');
+  fs.rmSync(project.state('runs/4'), { recursive: true });
+  const stats = await project.json('stats', '--all');
+  expect(stats).toMatchObject({ exitCode: 0, runs: ['1-a', '2-b'], stderr: expect.stringContaining('is damaged') });
+  const { kept } = await project.json('clean', '--discard', '1', '--discard', '2');
+  expect(kept.filter(({ kind }) => kind === 'workspaces').map(({ what }) => what)).toEqual(['All of run 3', '4-d']);
+  expect(fs.readdirSync(project.state('workspaces'))).toEqual(['3-c', '4-d']);
+});

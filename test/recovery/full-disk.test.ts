@@ -1,7 +1,11 @@
 import { createInterface } from 'node:readline';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
+import { lineAt } from '../../harness/engine/line/folders.ts';
+import { readRun } from '../../harness/engine/runs.ts';
+import { outlookOf } from '../../harness/operations/watch/outlook.ts';
 import { shellWord } from '../../harness/system/text.ts';
+import { fold } from '../../harness/workflow/fold.ts';
 import { CLI } from '../support/project.ts';
 import { hasSandbox } from '../support/sandbox.ts';
 import { atPoints, MISHAP, PATIENCE_MS, wholeCycle } from './support.ts';
@@ -27,7 +31,7 @@ function onSmallDisk(project) {
     const exitCode = await sh(`${program.map(shellWord).join(' ')} ${words} --json`);
     return { ...JSON.parse(project.read(`${project.home}/stdout`)), exitCode };
   }
-  return { json, close, free: () => sh(`rm ${disk}/filler`) };
+  return { json, close, fill: () => sh(`{ cat /dev/zero >>${disk}/filler; }`), free: () => sh(`rm ${disk}/filler`) };
 }
 
 async function surviving(point, expected) {
@@ -63,3 +67,31 @@ test.skipIf(!hasSandbox)(
   },
   PATIENCE_MS,
 );
+
+test.skipIf(!hasSandbox)('on a disk with no byte left, no run starts, and clean still frees room', async () => {
+  const { json, fill } = onSmallDisk(wholeCycle());
+  await json('run Goal');
+  // This one clears away the small things, which would make room for the next by luck.
+  await json('resume');
+  await fill();
+  expect(await json('run Another')).toMatchObject({
+    exitCode: 1,
+    error: expect.stringContaining('No run was started'),
+  });
+  const { exitCode, kinds } = await json('clean');
+  expect([exitCode, kinds.find(({ kind }) => kind === 'checkouts').freed > 0]).toEqual([0, true]);
+});
+
+test("watch's wait for room doubles with each try, however many tasks the disk stopped", async () => {
+  const project = wholeCycle({ autonomy: 'supervised' });
+  await project.df('run', 'Goal');
+  const record = readRun(lineAt(`${project.repo}/.factory`), project.state('runs/1'));
+  function waitAfter(...events) {
+    const at = new Date(0).toISOString();
+    const entries = [...record.entries, ...events].map((event, index) => ({ ...event, at, seq: index + 1 }));
+    return outlookOf({ ...record, entries, state: fold(entries) }).dueAt;
+  }
+  const full = { type: 'run.parked', cause: 'disk', reason: 'Full' };
+  expect(waitAfter(full, full, full)).toBe(5000);
+  expect(waitAfter(full, full, { type: 'run.resumed' }, full)).toBe(10_000);
+});

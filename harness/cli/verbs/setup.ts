@@ -69,7 +69,7 @@ export const SETUP_VERBS = [
     example: 'clean --dry-run',
     options: {
       '--dry-run': 'only show what would be freed',
-      '--discard <run>': "also remove this finished run's unmerged work and logs, for good",
+      '--discard <runs...>': "also remove these finished runs' unmerged work and logs, for good",
     },
     load: () => import('../../operations/clean.ts'),
     show: showCleaning,

@@ -1,7 +1,15 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { workspaceHome } from '../../engine/checkouts/workspace.ts';
-import { lockFolder, type RunRecord, readRun, startedRuns } from '../../engine/runs.ts';
+import {
+  hasStarted,
+  lockFolder,
+  numberOf,
+  type RunRecord,
+  readRun,
+  runFolder,
+  startedRuns,
+} from '../../engine/runs.ts';
 import { workspaceName } from '../../engine/view-paths.ts';
 import { pathsIn, removeWhole } from '../../system/disk-use.ts';
 import { ExpectedError, messageOf } from '../../system/errors.ts';
@@ -37,12 +45,23 @@ export async function cleanRuns(sweep: Sweep): Promise<void> {
       sweep.keep({ kind: 'workspaces', what: `All of run ${number}`, why: messageOf(error), paths });
     }
   }
+  tellOfOwnerless(sweep);
   if (keptLogs.length > 0) {
     const what = `The logs of ${plural(keptLogs.length, 'run')}`;
     const why = 'unfinished, failed or not delivered';
     sweep.keep({ kind: 'logs', what, why, paths: keptLogs, see: { command: 'status --all' } });
   }
   tellOfBranches(sweep, withBranch);
+}
+
+/** With no ledger, nothing can say whether their work was merged. */
+function tellOfOwnerless(sweep: Sweep): void {
+  for (const path of pathsIn(sweep.line.workspaces)) {
+    const what = basename(path);
+    if (hasStarted(runFolder(sweep.line, numberOf(what)))) continue;
+    const why = `its ledger is gone, so it may hold unmerged work. If you do not want that, delete ${path}`;
+    sweep.keep({ kind: 'workspaces', what, why, paths: [path] });
+  }
 }
 
 /** Returns whether it keeps logs. */
@@ -80,14 +99,20 @@ async function whileLocked(sweep: Sweep, { folder, owner }: RunRecord, work: () 
   }
 }
 
-/** Lets go of a finished run's unmerged work and logs, as the operator has asked. Its ledger and branch stay. */
-export async function discardRun(sweep: Sweep, record: RunRecord): Promise<void> {
+/** Lets go of finished runs' unmerged work and logs, as the operator has asked. Their ledgers and branches stay. */
+export async function discardRuns(sweep: Sweep, records: RunRecord[]): Promise<void> {
+  const unfinished = records.find(({ state }) => !isOver(state));
+  if (unfinished) {
+    const { run, state } = standingOf(unfinished);
+    const fix = `End it first: dark-factory abort ${numberOf(run)}`;
+    throw new ExpectedError(`Run ${run} is ${state}, and still needs its work. ${fix}`);
+  }
+  for (const record of records) await discardRun(sweep, record);
+}
+
+async function discardRun(sweep: Sweep, record: RunRecord): Promise<void> {
   const { state, folder } = record;
   const { run, repository } = state.start;
-  if (!isOver(state)) {
-    const fix = `End it first: dark-factory abort ${basename(folder)}`;
-    throw new ExpectedError(`Run ${run} is ${standingOf(record).state}, and still needs its work. ${fix}`);
-  }
   const hasDiscarded = await whileLocked(sweep, record, async () => {
     for (const name of sweep.dryRun ? [] : await new Refs().keptFor(state)) await releaseCommit(repository, name);
     sweep.free(

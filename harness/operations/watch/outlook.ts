@@ -3,7 +3,7 @@ import type { Request } from '../../engine/answers.ts';
 import { readMail } from '../../engine/mail.ts';
 import type { RunRecord } from '../../engine/runs.ts';
 import { hasRoom } from '../../system/disk.ts';
-import type { ParkCause } from '../../workflow/events.ts';
+import type { Entry, ParkCause } from '../../workflow/events.ts';
 import { activeFrames, type Deferral, deadlineOf, deferrals } from '../../workflow/state.ts';
 import { isDeliveryMissed } from '../auto-delivery.ts';
 import { standingOf } from '../standing.ts';
@@ -15,6 +15,7 @@ const LONGEST_DISK_WAIT_MS = 60 * 60_000;
 export interface Outlook {
   id: string;
   folder: string;
+  gitDir: string;
   isWaiting: boolean;
   /** From when it should be driven, whatever else happens. */
   dueAt: number;
@@ -22,6 +23,12 @@ export interface Outlook {
   deferrals: Deferral[];
   parked?: { cause: ParkCause; at: number };
 }
+
+/** How often the run has been resumed since a step last passed. */
+const fruitlessTries = (entries: Entry[]): number =>
+  entries
+    .slice(entries.findLastIndex(({ type }) => type === 'step.passed') + 1)
+    .filter(({ type }) => type === 'run.resumed').length;
 
 export function outlookOf(record: RunRecord): Outlook {
   const { line, folder, state, entries } = record;
@@ -35,12 +42,13 @@ export function outlookOf(record: RunRecord): Outlook {
   if (standing.state === 'interrupted' || isDeliveryMissed(record)) dueTimes.push(0);
   if (parked?.cause === 'disk') {
     // The disk that filled may be another than the one that can be checked, so each try waits longer.
-    const earlier = entries.filter((entry) => entry.type === 'run.parked' && entry.cause === 'disk').length - 1;
+    const earlier = fruitlessTries(entries);
     dueTimes.push(parked.at + Math.min(LONGEST_DISK_WAIT_MS, FIRST_DISK_WAIT_MS * 2 ** earlier));
   }
   return {
     id: standing.run,
     folder,
+    gitDir: state.start.repository.gitDir,
     isWaiting,
     dueAt: Math.min(...dueTimes),
     requests: isWaiting ? standing.waiting.filter((one) => one.kind === 'inbox') : [],
@@ -49,8 +57,8 @@ export function outlookOf(record: RunRecord): Outlook {
   };
 }
 
-export const isDue = ({ dueAt, parked, folder }: Outlook): boolean =>
-  dueAt <= Date.now() && (!parked || hasRoom(folder));
+export const isDue = ({ dueAt, parked, folder, gitDir }: Outlook): boolean =>
+  dueAt <= Date.now() && (!parked || (hasRoom(folder) && hasRoom(gitDir)));
 
 /** Whether a message is unread, or a request has to be put out again. */
 export const hasErrand = ({ isWaiting, requests, folder }: Outlook): boolean =>
