@@ -5,6 +5,7 @@ import { type Drop, DropFolder } from '../system/drop-folder.ts';
 import { listFolder } from '../system/files.ts';
 import { maskLog } from '../system/mask.ts';
 import type { Question } from '../workflow/events.ts';
+import { misplacedIn } from './misplaced-answers.ts';
 import type { Run } from './run.ts';
 
 export type Request = Extract<Question, { kind: 'inbox' }>;
@@ -51,6 +52,7 @@ export function sortAnswers(answerIn: string, { requests, wants, notice }: Sorti
     open ??= new Set(listFolder(requests));
     if (!open.has(`${id}.md`)) folder.refuse(path, wrongRequest(id, requests), notice);
   }
+  for (const text of misplacedIn(requests, answerIn)) notice(text);
   return sorted;
 }
 

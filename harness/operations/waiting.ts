@@ -1,3 +1,5 @@
+import { dirname } from 'node:path';
+import { misplacedIn } from '../engine/misplaced-answers.ts';
 import { listDrops, whyRejected } from '../system/drops.ts';
 import type { Question } from '../workflow/events.ts';
 import type { Frame } from '../workflow/state.ts';
@@ -37,6 +39,7 @@ export function describeWaiting(one: Waiting): string {
           `  Request  ${one.path}`,
           `  Answer   a .md file in ${one.answerIn}`,
           ...listDrops(one.answerIn).map(describeDrop),
+          ...misplacedIn(dirname(one.path), one.answerIn),
           one.doubts && ['The change is held:', ...one.doubts].join('\n  '),
         ];
   const refusal = one.refusal && `The last answer was refused. ${one.refusal}`;

@@ -54,6 +54,13 @@ test('an answer with the wrong request, or none, is refused and kept with the re
   expect(documentsIn(project, 'auditor-inbox')).toEqual([]);
 });
 
+test('an answer left beside its request is pointed out, and is not taken', async () => {
+  const { project, request } = await atTheAuditor();
+  project.write('.factory/auditor-inbox/mine.md', reviewText('APPROVED', [], { request }));
+  const pointer = expect.stringMatching(/mine\.md is among the requests.*auditor-feedback/);
+  expect(await project.json('resume')).toMatchObject({ state: 'waiting', reason: pointer, stderr: pointer });
+});
+
 test('an approval of an earlier round does not answer a later one', async () => {
   const { project, answer, request } = await atTheAuditor();
   answer('a.md', reviewText('REJECTED', [HIGH], { request }));
