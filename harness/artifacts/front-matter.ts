@@ -48,7 +48,13 @@ export function readFrontMatter(text: string, origin: Origin = 'handed-in'): Fro
     requireWithin(MOST.frontMatterLines, head.length, 'lines of front matter', fix);
     requireWithin(MOST.frontMatterLength, head.join('\n').length, 'characters of front matter', fix);
   }
-  const yaml = withProseQuoted(withoutTabIndent(head)).join('\n');
+  const refuseTwoCommands = (index: number) => {
+    const fix = 'Write it on one line, or start it with "repro: |".';
+    throw new MalformedError(`YAML would join the lines of this repro into one command. ${fix}`, open + 2 + index);
+  };
+  const yaml = withProseQuoted(withoutTabIndent(head), origin === 'handed-in' ? refuseTwoCommands : undefined).join(
+    '\n',
+  );
   if (isNestedPast(MOST.levels, yaml))
     throw new MalformedError(`the front matter is nested more than ${MOST.levels} levels deep. Flatten it.`, open + 1);
   const document = parseDocument(yaml, {

@@ -8,8 +8,11 @@ const BLOCK_HEADER = /^[|>][-+\d]{0,2}(?:\s+#(?:\s.*)?)?$/;
 /** A quoted value, or null. */
 const MEANT_AS_YAML = /^(?:'(?:[^']|'')*'|"(?:\\.|[^"\\])*"|~|null|Null|NULL)(?:\s+#(?:\s.*)?)?$/s;
 
+/** A line that was too short to need wrapping, with neither an operator at its end nor an option after it. */
+const TWO_COMMANDS = /^(?=[^\n]{1,40}\n\S{1,20}(?!\S))[^\n]*[^\n\\|&;]\n[^-|&>\s]/;
+
 /** Quotes each value of a finding that was typed as plain text. The number of lines stays the same. */
-export function withProseQuoted(yaml: string[]): string[] {
+export function withProseQuoted(yaml: string[], onTwoCommands?: (index: number) => void): string[] {
   const lines = [...yaml];
   for (let index = 0, end = 1; index < lines.length; index = end++) {
     const [, lead = '', key = '', first] = lines[index]?.match(ENTRY) ?? [];
@@ -25,7 +28,9 @@ export function withProseQuoted(yaml: string[]): string[] {
     const isBlock = BLOCK_HEADER.test(first.trimEnd());
     if (!isProse || hidesKey || isBlock || /^#(?:\s|$)/.test(first) || MEANT_AS_YAML.test(typed)) continue;
     const parts = [first, ...rest.filter((line) => !line.startsWith('# '))];
-    const value = fold(parts.map((line) => withoutComment(key.toLowerCase(), line.trim())));
+    const typedLines = parts.map((line) => withoutComment(key.toLowerCase(), line.trim()));
+    if (key.toLowerCase() === 'repro' && TWO_COMMANDS.test(typedLines.join('\n'))) onTwoCommands?.(index);
+    const value = fold(typedLines);
     lines.fill('', index, end)[index] = `${lead}${key}: ${JSON.stringify(value)}`;
   }
   return lines;

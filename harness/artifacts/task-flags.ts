@@ -11,9 +11,13 @@ const SPELLINGS = new Map<string, TaskFlag>([
 const CODE_OR_TAG = /(?<!`)(`{1,8})(?!`).*?\1|(?<![\w/])(\*\*|)\\?\[([\w ,-]+)\\?\]\2(?!\()/g;
 const TRAILING_TAGS_AS_CODE = /(?:\s`\[[\w ,-]+\]`){1,8}$/;
 
+/** A title that only speaks of this flag must not lose its review. */
+const SKIP_IN_A_SENTENCE = /\S \p{L}+ \[skip-skeptic\] \p{Ll}/u;
+
 export function splitFlags(heading: string, line: number): { text: string; flags: TaskFlag[] } {
   const flags = new Set<TaskFlag>();
   const text = replaceTags(heading, (tag, words) => {
+    if (words.join() === 'skip-skeptic' && SKIP_IN_A_SENTENCE.test(heading)) return tag;
     for (const word of words) {
       const meant = misspeltFlag(word);
       if (meant) throw new MalformedError(`"[${word}]" is not a flag. Write "[${meant}]", or drop the brackets.`, line);

@@ -3,14 +3,18 @@ import type { Problem } from './problem.ts';
 import { folded } from './spelling.ts';
 import { parseYaml } from './yaml-document.ts';
 
-/** Most files have no capital or accent in a key and no comment that could be part of a value, and are parsed only once. */
-const MAY_BE_DOUBTFUL = /[^\P{L}a-z][^\s:]{0,100}\s?:|\S #\d|['"][^\n'"]{0,500}\s#|\p{M}/u;
+/** Most files have no capital or accent in a key, and no comment, anchor or line that could be part of a value. They are parsed only once. */
+const MAY_BE_DOUBTFUL = /[^\P{L}a-z][^\s:]{0,100}\s?:|\S #\d|['"][^\n'"]{0,500}\s#|\p{M}|\s&>|^ +[^\s#-][^:\n]*$/mu;
 
 /** Whether a shell would find a quotation still open at the end of `command`. */
 const endsInQuotes = (command: string) => /['"]/.test(command.replace(/\\.|'[^']*'|"(?:\\.|[^"\\])*"/gs, ''));
 
 /** Keys that hold words. Any other holds a name, a number or a command, and " #2" cannot be part of those. */
 const WORDED_KEYS = ['known_failures', 'approve', 'with'];
+
+const COMMAND_KEYS = ['run', 'setup', 'verify', 'serve', 'notify'];
+/** A line that was too short to need wrapping, with neither an operator at its end nor an option after it. */
+const TWO_COMMANDS = /^(?=[^\n]{1,40}\n\s*\S{1,20}(?!\S))[^\n]*[^\s\\|&;][ \t\r]*\n[ \t]+[^-|&>\s]/;
 
 /** Whether `comment` looks like the rest of `value`, which stands under `keys`. */
 function isCut(value: string, comment: string, keys: string[]): boolean {
@@ -41,10 +45,16 @@ export function doubtsIn(file: string, text: string): Problem[] {
         seen.set(folded(name), name);
       }
     },
-    Scalar(_, { type, value, range }, path) {
+    Scalar(_, { type, value, range, anchor }, path) {
       if (type !== 'PLAIN' || typeof value !== 'string' || !range) return;
       const [comment] = text.slice(range[1], range[2]).match(/^[ \t]+#.*/) ?? [];
       const keys = path.filter(isPair).map(({ key }) => folded(String(key)));
+      if (anchor?.startsWith('>'))
+        doubts.push(at(range[0], `YAML reads "&${anchor}" as an anchor, and drops it. Put the whole value in quotes.`));
+      if (COMMAND_KEYS.includes(keys.at(-1) ?? '') && TWO_COMMANDS.test(text.slice(range[0], range[1])))
+        doubts.push(
+          at(range[0], 'YAML would join these lines into one command. Write it on one line, or start with "|".'),
+        );
       if (!comment || !isCut(value, comment, keys)) return;
       const fix = 'Put the whole value in quotes, or the comment on a line of its own.';
       doubts.push(

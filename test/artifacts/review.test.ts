@@ -136,3 +136,13 @@ it('citedCommits finds each cited hash once, and no ordinary word', () => {
   };
   expect(citedCommits(review)).toEqual(['0012345', 'abc1234', 'deadbeef', '1111111', '2222222']);
 });
+
+it('refuses a repro of two commands that YAML would join, and takes one that is only wrapped', () => {
+  const read = (repro) =>
+    parseReview(`---\nverdict: VETOED\nfindings:\n  - severity: high\n    claim: No\n    repro: ${repro}\n---\n`, [
+      'VETOED',
+    ]).findings[0].repro;
+  expect(() => read('echo start\n      false')).toThrow(/join the lines of this repro/);
+  expect(read('node try.js\n      --expired')).toBe('node try.js --expired');
+  expect(read('cd lib &&\n      node try.js')).toBe('cd lib && node try.js');
+});

@@ -91,6 +91,7 @@ describe('parseTasks', () => {
     ['Go `[audit]`', ['audit'], 'Go'],
     ['Go \\[audit\\]', ['audit'], 'Go'],
     ['Go [audit, skip-skeptic][escalate]', ['audit', 'skip-skeptic'], 'Go'],
+    ['Document the [skip-skeptic] flag', [], undefined],
     ['Explain `[audit]` and log[audit] in [audit](a.md) [audio]', [], undefined],
   ])('reads the flags of %j', (heading, flags, title = heading) => {
     expect(parseTasks(`- [ ] T1 ${heading}`)[0]).toMatchObject({ flags, title });

@@ -151,6 +151,8 @@ describe("a line's own files", () => {
 
   test.each([
     ['known_failures:\n  - mul #2', 'YAML reads "#2" as a comment'],
+    ['setup: npm ci\n  npm run build', 'join these lines into one command'],
+    ['setup: &> /dev/null npm ci', 'as an anchor'],
     ["setup: grep -q 'a # b' file", 'YAML reads "# b\' file" as a comment'],
     ['Autonomy: manual', '"Autonomy" is given twice: "autonomy" is the same key'],
   ])('are refused where %j is ambiguous', async (text, message) => {

@@ -98,3 +98,16 @@ test('a package that is not committed is refused', async () => {
   shell(project, `git rm -qr --cached '${API}'; git commit -qm Remove`);
   expect(await project.run()).toMatchObject({ exitCode: 2, error: expect.stringContaining('commit it first') });
 });
+
+test('copy reaches above the project, but not out of the repository', async () => {
+  const check = (path) => {
+    const project = monorepo({ line: { copy: [path], verify: [{ run: 'test -s ../../.env' }] } });
+    shell(project, 'echo A=1 | tee .env >../.env');
+    return project.json('check', ...project.inLine);
+  };
+  expect(await check('../../.env')).toMatchObject({ ok: true });
+  expect(await check('../../../.env')).toMatchObject({
+    exitCode: 2,
+    error: expect.stringContaining('outside the repository'),
+  });
+});

@@ -19,7 +19,7 @@ const command = z.preprocess(
 const dollars = numeral(/^(\d{1,15}(\.\d*)?|\.\d+)$/, 'must be a number of dollars, such as 5 or 2.50.');
 const insideRepository = text
   .transform((path) => normalize(path).replace(/\/$/, ''))
-  .refine((path) => !isAbsolute(path) && !/^(\.\.?|~)(\/|$)/.test(path), 'must be a path inside the repository.');
+  .refine((path) => !isAbsolute(path) && !/^~(\/|$)|(^|\/)\.\.?$/.test(path), 'must be a path inside the repository.');
 
 const lineSchema = strict({
   repo: text.default('..'),

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { basename, join, relative, resolve } from 'node:path';
 import { UsageError } from '../../system/errors.ts';
 import type { Supervision } from '../../system/process.ts';
-import { openRepository, projectIn, type Repository } from '../../system/repository.ts';
+import { fromTop, openRepository, projectIn, type Repository } from '../../system/repository.ts';
 import { shellWord } from '../../system/text.ts';
 import type { LineConfig } from './config.ts';
 import { DEFAULT_LINE, type Line } from './folders.ts';
@@ -31,6 +31,10 @@ export async function repositoryOf(line: Line, { repo, copy }: LineConfig): Prom
 /** Where one of the line's `copy` paths is in the operator's checkout. */
 export function copySource(repository: Repository, path: string): string {
   const root = projectIn(repository);
+  if (fromTop(repository, path).startsWith('../'))
+    throw new UsageError(
+      `"copy" in line.yaml names ${path}, which is outside the repository. Move it inside, or unlist it.`,
+    );
   if (existsSync(join(root, path))) return join(root, path);
   throw new UsageError(`"copy" in line.yaml names ${path}, which is not in ${root}. Create it, or unlist it.`);
 }

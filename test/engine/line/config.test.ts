@@ -32,7 +32,7 @@ describe('a fault in line.yaml is shown at ‸', () => {
     ['"setup" must be text, but is a list.', 'setup: ‸[npm ci, make]'],
     ['put a value that holds ": " in quotes', 'setup: ‸echo note: done'],
     ['"env" must be the name of a variable, with no value.', 'env: [HOME, ‸KEY=secret]'],
-    ...['../.env', '/etc/hosts', '~/.npmrc', 'a/../..', '.'].map((path) => [
+    ...['../..', '/etc/hosts', '~/.npmrc', 'a/../..', '.'].map((path) => [
       'must be a path inside the repository',
       `copy: ‸${path}`,
     ]),
