@@ -7,7 +7,8 @@ import { headPath, ledgerPath, signaturesPath } from './read.ts';
 
 const DESK = 'writer-';
 const OUSTED = '.ousted';
-const RESERVE_BYTES = 64 * 1024;
+/** In pieces, as other writes take whatever is given up before the run has parked. */
+const RESERVE = { pieces: 4, bytes: 16 * 1024 };
 
 export class TakenOver extends ExpectedError {
   constructor() {
@@ -18,26 +19,28 @@ export class TakenOver extends ExpectedError {
 /** A folder of one writer's own. Every head passes through it, so a writer that has lost it can commit nothing. */
 export class Desk {
   readonly #folder: string;
+  #pieces = 0;
 
   constructor(readonly runFolder: string) {
     this.#folder = mkdtempSync(join(runFolder, DESK));
     try {
       // Random, or a file system that compresses would hold no room back.
-      writeFileSync(join(this.#folder, 'reserve'), randomBytes(RESERVE_BYTES));
+      while (this.#pieces < RESERVE.pieces)
+        writeFileSync(join(this.#folder, `reserve-${++this.#pieces}`), randomBytes(RESERVE.bytes));
     } catch (error) {
       // What little there is may still be enough to abort in.
       if (!isDiskFull(error)) throw error;
     }
   }
 
-  /** If the disk is full, gives up the room that was held back and tries again. That is enough to park in. */
+  /** If the disk is full, gives up as much of the room that was held back as `write` needs. */
   withReserve(write: () => void): void {
     try {
       write();
     } catch (error) {
-      if (!isDiskFull(error)) throw error;
-      rmSync(join(this.#folder, 'reserve'), { force: true });
-      write();
+      if (!isDiskFull(error) || this.#pieces === 0) throw error;
+      rmSync(join(this.#folder, `reserve-${this.#pieces--}`), { force: true });
+      this.withReserve(write);
     }
   }
 

@@ -62,7 +62,7 @@ test.skipIf(!hasSandbox)(
     const isCalling = (point) => Number(entries[point.split(' ')[1] - 1].type === 'step.called');
     const all = entries.slice(1, -1).flatMap(({ seq }) => [`before ${seq}`, `after ${seq}`]);
     const second = (type) => entries.filter((entry) => entry.type === type)[1].seq;
-    const hardest = [`after ${second('step.called')}`, `before ${second('step.spent')}`];
+    const hardest = [`after ${second('step.called')}`, `before ${second('step.spent')}`, 'before 6'];
     await atPoints({ all, hardest, count: 1 }, (point) => surviving(point, { calls: whole.calls(), isCalling }));
   },
   PATIENCE_MS,
