@@ -58,7 +58,7 @@ export function claim(folder: string, aliveElsewhere: () => boolean): Claim | un
   const draft = join(folder, `draft-${process.pid}-${ownRealm().pids}`);
   const me: Holder = { pid: process.pid, host: hostname(), started: startOf(process.pid), ...ownRealm() };
   try {
-    writeFileSync(draft, JSON.stringify(me), { flush: true });
+    writeFileSync(draft, JSON.stringify(me));
     linkSync(draft, mine);
   } catch (error) {
     if (codeOf(error) === 'EEXIST') return undefined;

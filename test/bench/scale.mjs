@@ -171,7 +171,8 @@ async function benchOutput(isWanted) {
 
 /** `isWanted` is asked about "scale runs", "scale verify" and "scale output …". */
 export async function benchScale(isWanted = () => true) {
+  // First, while this process is small: a child's peak starts from its parent's size.
+  if (Object.keys(SOURCES).some((name) => isWanted(`scale output ${name}`))) await benchOutput(isWanted);
   if (isWanted('scale runs')) await inHome((one) => inHome((many) => benchManyRuns(one, many)));
   if (isWanted('scale verify')) await benchVerify();
-  if (Object.keys(SOURCES).some((name) => isWanted(`scale output ${name}`))) await benchOutput(isWanted);
 }
