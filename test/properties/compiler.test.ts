@@ -5,7 +5,7 @@ import { drawMermaid } from '../../harness/workflow/draw.ts';
 import { lintWorkflow } from '../../harness/workflow/lint.ts';
 import { edgesOf, firstStep, stepAfter } from '../../harness/workflow/machine.ts';
 import { FILES } from '../workflow/executor.ts';
-import { damaged, holds, junk, oneOf } from './support.ts';
+import { damaged, holds, junk, oneOf, YAML_MARKS } from './support.ts';
 import { filesOf, workflows } from './workflows.ts';
 
 function expectPlaced(problems, files) {
@@ -48,29 +48,7 @@ holds(
   300,
 );
 
-const noise = junk(
-  ': ',
-  '\n  ',
-  '- ',
-  '[',
-  ']',
-  '{',
-  '}',
-  ',',
-  '&a ',
-  '*a',
-  '<<: ',
-  '? ',
-  '!',
-  '~',
-  '$done',
-  'steps',
-  'next',
-  'call: w',
-  '---',
-  '|',
-  '#',
-);
+const noise = junk(...YAML_MARKS, ',', '$done', 'steps', 'next', 'call: w', '---', '|', '#');
 const BUILT_IN = ['piv-standard', 'land', 'hotfix-task'].map((name) =>
   FILES[`workflows/${name}.yaml`].replace(name, 'w'),
 );

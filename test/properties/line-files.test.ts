@@ -9,7 +9,7 @@ import { count, duration } from '../../harness/workflow/schema.ts';
 import { doubtsIn } from '../../harness/workflow/yaml-doubts.ts';
 import { FILES } from '../workflow/executor.ts';
 import { asTyped, dressed, dressing, spelling } from './dressing.ts';
-import { awkward, damaged, holds, junk, listOf, oneOf, word, words } from './support.ts';
+import { awkward, damaged, holds, junk, listOf, oneOf, word, words, YAML_MARKS } from './support.ts';
 import { filesOf, workflows } from './workflows.ts';
 
 const settings = fc.record({
@@ -69,27 +69,7 @@ holds(
   50,
 );
 
-const noise = junk(
-  ': ',
-  '\n  ',
-  '- ',
-  '[',
-  ']',
-  '{',
-  '}',
-  '&a ',
-  '*a',
-  '<<: ',
-  '? ',
-  '!',
-  '~',
-  'Use',
-  'VERIFY',
-  'Dark',
-  '---',
-  '```',
-  ' #1',
-);
+const noise = junk(...YAML_MARKS, 'Use', 'VERIFY', 'Dark', '---', '```', ' #1');
 
 holds(
   'any text is a line.yaml, or is refused at a line',

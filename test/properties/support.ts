@@ -97,3 +97,5 @@ export function orRefusal(read, kind) {
     throw error;
   }
 }
+
+export const YAML_MARKS = [': ', '\n  ', '- ', '[', ']', '{', '}', '&a ', '*a', '<<: ', '? ', '!', '~'];

@@ -90,12 +90,17 @@ test('a claim that a power cut garbled holds nothing', async () => {
   expect(await canTake(heldBy('\0\0\0\0'))).toBe(true);
 });
 
-test('an owner whose heartbeat another host took is told, and leaves that heartbeat alone', async () => {
+async function heldWithTimersStopped() {
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
   onTestFinished(() => void vi.useRealTimers());
   const folder = scratch();
   const onLost = vi.fn();
   const release = await tryLock(folder, onLost);
+  return { folder, onLost, release };
+}
+
+test('an owner whose heartbeat another host took is told, and leaves that heartbeat alone', async () => {
+  const { folder, onLost, release } = await heldWithTimersStopped();
   fs.renameSync(join(folder, '1'), join(folder, '2'));
   age(folder);
   vi.runOnlyPendingTimers();
@@ -105,11 +110,7 @@ test('an owner whose heartbeat another host took is told, and leaves that heartb
 });
 
 test('an owner whose heartbeat is removed keeps the lock, and beats again', async () => {
-  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
-  onTestFinished(() => void vi.useRealTimers());
-  const folder = scratch();
-  const onLost = vi.fn();
-  const release = await tryLock(folder, onLost);
+  const { folder, onLost, release } = await heldWithTimersStopped();
   fs.rmdirSync(join(folder, 'heartbeat'));
   vi.runOnlyPendingTimers();
   await vi.waitFor(() => expect(fs.existsSync(join(folder, 'heartbeat'))).toBe(true), 30_000);
